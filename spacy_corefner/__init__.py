@@ -1,0 +1,1 @@
+"""Entities, coreference and a concept graph for spaCy."""

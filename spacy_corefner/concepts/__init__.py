@@ -1,0 +1,1 @@
+"""Abbreviations, names and the concepts of one Doc."""

@@ -1,0 +1,1 @@
+"""Docs to tensors: Thinc models and their registered architectures."""

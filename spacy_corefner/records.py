@@ -1,0 +1,39 @@
+"""The document record: a text with its annotations, as character offsets."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+# Characters of the text, the end exclusive.
+Offsets = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Entity:
+    start: int
+    end: int
+    label: str
+    score: float | None = None
+
+
+@dataclass
+class RecordConcept:
+    name: str
+    label: str
+    mentions: list[Offsets]
+
+
+@dataclass
+class Record:
+    """One document. An annotation that is None is unknown; an empty list says there is none."""
+
+    text: str
+    id: str | None = None
+    title: str | None = None
+    domain: str | None = None
+    ents: list[Entity] | None = None
+    clusters: list[list[Offsets]] | None = None
+    concepts: list[RecordConcept] | None = None
+    # Any other fields of the input, which are returned as they came.
+    extra: dict[str, Any] = field(default_factory=dict)
+    # Where it was read, for messages: "abstracts.jsonl:12".
+    place: str = field(default="", compare=False)

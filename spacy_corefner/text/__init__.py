@@ -1,0 +1,1 @@
+"""Plain words from noisy text, without a parser or a model."""

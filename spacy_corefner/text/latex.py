@@ -1,0 +1,94 @@
+"""Inline LaTeX: where the formulas are, and how the text reads without its markup."""
+
+import re
+import unicodedata
+
+# Dollars pair up within a paragraph, and the bound keeps a stray one from costing a long search.
+_BODY = r"((?:(?!\n\s*\n)[^$]){1,600}?)"
+_FORMULA = re.compile(rf"(?<!\\)\$\${_BODY}\$\$|(?<!\\)\${_BODY}(?<!\\)\$|\\\({_BODY}\\\)")
+_MATH_SIGN = re.compile(r"[\\^_{=]")
+_COMMAND = re.compile(r"\\([A-Za-z]+)|\\(.)", re.DOTALL)
+_ACCENT = re.compile(r"\\([\"'`^~])\{?([A-Za-z])\}?")
+_REFERENCE = re.compile(r"\\(?:cite[a-z]*|(?:eq)?ref|label)\{[^}]*\}?")
+_ACCENTS = {'"': "\u0308", "'": "\u0301", "`": "\u0300", "^": "\u0302", "~": "\u0303"}
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "varsigma sigma tau upsilon phi chi psi omega"
+)
+# The name of each small Greek letter, to the letter.
+GREEK = {name: chr(ord("α") + i) for i, name in enumerate(_GREEK.split())}
+_SYMBOLS = {
+    **GREEK,
+    **{name.title(): letter.upper() for name, letter in GREEK.items()},
+    **{f"var{name}": GREEK[name] for name in ("epsilon", "phi", "theta", "rho")},
+    **dict.fromkeys(["le", "leq", "lesssim"], "≤"),
+    **dict.fromkeys(["ge", "geq", "gtrsim"], "≥"),
+    **dict.fromkeys(["sim", "simeq", "approx"], "~"),
+    **dict.fromkeys(["to", "rightarrow"], "→"),
+    **{"times": "×", "pm": "±", "infty": "∞", "ell": "l", "circ": "°", "odot": "⊙", "cdot": "·"},
+}
+# Commands that set a font, a space or an accent, and stand for no character.
+_STYLE = re.compile(
+    r"(?:math|text)[a-z]*|emph|em|it|bf|rm|sl|sc|tt|cal|bm|boldsymbol|mbox|hbox|operatorname|left"
+    r"|right|q?quad|(?:wide)?(?:hat|tilde)|bar|overline|vec|dot|ensuremath|url|footnote|Bbb|frak"
+)
+
+
+def find_formulas(text: str) -> list[tuple[int, int]]:
+    """The character offsets of each formula with its delimiters. Sums of money are none."""
+    if "$" not in text and "\\(" not in text:
+        return []
+    found = []
+    position = 0
+    while match := _FORMULA.search(text, position):
+        if match[2] is None or _is_math(match[2], text[match.end() : match.end() + 1]):
+            found.append(match.span())
+            position = match.end()
+        else:
+            position = match.start() + 1
+    return found
+
+
+def _is_math(body: str, following: str) -> bool:
+    if _MATH_SIGN.search(body):
+        return True
+    if not re.search(r"[A-Za-z]{2}", body):
+        return bool(re.search(r"[A-Za-z<>]", body)) or not following.isdigit()
+    return body == body.strip() and not following.isdigit() and len(body.split()) < 8
+
+
+def _command(match: re.Match[str]) -> str:
+    name, sign = match.groups()
+    if name is None:
+        return sign if sign in "%&#$_" else ""
+    return "" if _STYLE.fullmatch(name) else _SYMBOLS.get(name, name)
+
+
+def _without_commands(text: str) -> str:
+    text = _ACCENT.sub(lambda m: m[2] + _ACCENTS[m[1]], _REFERENCE.sub("", text))
+    return _COMMAND.sub(_command, text).replace("{", "").replace("}", "")
+
+
+def plain_formula(formula: str) -> str:
+    """`$\\alpha_{2}$` as `α2`."""
+    return re.sub(r"[\s_^]", "", _without_commands(formula.strip("$")))
+
+
+def plain_text(text: str, longest_formula: int | None = None) -> str:
+    """The text with no markup and single spaces. A formula that is too long reads as `X`."""
+    parts = []
+    position = 0
+    for start, end in find_formulas(text):
+        formula = plain_formula(text[start:end])
+        too_long = longest_formula is not None and len(formula) > longest_formula
+        parts += [_without_commands(text[position:start]), "X" if too_long else formula]
+        position = end
+    parts.append(_without_commands(text[position:]))
+    return " ".join(unicodedata.normalize("NFC", "".join(parts)).split())
+
+
+def without_formulas(text: str) -> str:
+    """The text with a space in the place of each formula."""
+    for start, end in reversed(find_formulas(text)):
+        text = f"{text[:start]} {text[end:]}"
+    return text
