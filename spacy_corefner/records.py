@@ -33,6 +33,8 @@ class Record:
     ents: list[Entity] | None = None
     clusters: list[list[Offsets]] | None = None
     concepts: list[RecordConcept] | None = None
+    # Every mention that a corpus marks. Unlike `ents` they may nest, and a label may be empty.
+    mentions: list[Entity] | None = None
     # Any other fields of the input, which are returned as they came.
     extra: dict[str, Any] = field(default_factory=dict)
     # Where it was read, for messages: "abstracts.jsonl:12".

@@ -1,0 +1,172 @@
+"""Document records, one JSON object a line."""
+
+import json
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from ..errors import CorefnerError
+from ..records import Entity, Offsets, Record, RecordConcept
+from .files import SURROGATE, check_decoded, read_lines
+
+
+def read(path: Path) -> Iterator[Record | CorefnerError]:
+    return read_objects(path, from_json)
+
+
+def read_objects(
+    path: Path, parse: Callable[[dict[str, Any]], Record]
+) -> Iterator[Record | CorefnerError]:
+    """Make a record of each line's object. `parse` raises errors that name no place."""
+    first = True
+    for number, line in read_lines(path):
+        if not line.strip():
+            continue
+        if first and (line.strip() in ("[", "{") or line.lstrip().startswith("[{")):
+            raise CorefnerError(f"{path}:{number}: this is not JSON Lines; write one object a line")
+        first = False
+        try:
+            check_decoded(line, path, number)
+        except CorefnerError as error:
+            yield error
+            continue
+        try:
+            record = parse(_load(line))
+        except CorefnerError as error:
+            yield CorefnerError(f"{path}:{number}: {error}")
+        else:
+            record.place = f"{path}:{number}"
+            yield record
+
+
+def from_json(data: dict[str, Any]) -> Record:
+    """Check a document record. A field that is null counts as absent."""
+    rest = dict(data)
+    key = "abstract" if rest.get("text") is None and "abstract" in rest else "text"
+    if key not in rest:
+        raise CorefnerError('the record has no "text" or "abstract"')
+    text = _string(rest.pop(key), f'"{key}"')
+    rest.pop("text", None)
+    record = Record(text, extra=rest)
+    if (value := rest.pop("id", None)) is not None:
+        record.id = str(value) if type(value) in (int, float) else _string(value, '"id"')
+    if (value := rest.pop("title", None)) is not None:
+        record.title = _string(value, '"title"')
+    if (value := rest.pop("domain", None)) is not None:
+        record.domain = _string(value, '"domain"')
+    if (value := rest.pop("ents", None)) is not None:
+        record.ents = [_entity(item, text, at) for at, item in _items(value, "ents")]
+        _check_ents(record.ents)
+    if (value := rest.pop("clusters", None)) is not None:
+        record.clusters = [_spans(item, text, at) for at, item in _items(value, "clusters")]
+    if (value := rest.pop("concepts", None)) is not None:
+        record.concepts = [_concept(item, text, at) for at, item in _items(value, "concepts")]
+    if (value := rest.pop("mentions", None)) is not None:
+        record.mentions = [_entity(item, text, at) for at, item in _items(value, "mentions")]
+    return record
+
+
+def to_json(record: Record) -> dict[str, Any]:
+    """The record as a JSON object, without the fields that are unknown."""
+    named = {"id": record.id, "title": record.title, "domain": record.domain, "text": record.text}
+    data: dict[str, Any] = {key: value for key, value in named.items() if value is not None}
+    if record.ents is not None:
+        data["ents"] = [_entity_json(entity) for entity in record.ents]
+    if record.clusters is not None:
+        data["clusters"] = [[list(span) for span in cluster] for cluster in record.clusters]
+    if record.concepts is not None:
+        data["concepts"] = [
+            {"name": c.name, "label": c.label, "mentions": [list(span) for span in c.mentions]}
+            for c in record.concepts
+        ]
+    if record.mentions is not None:
+        data["mentions"] = [_entity_json(entity) for entity in record.mentions]
+    return data | {key: value for key, value in record.extra.items() if key not in data}
+
+
+def _entity_json(entity: Entity) -> dict[str, Any]:
+    return {key: value for key, value in vars(entity).items() if value is not None}
+
+
+def _load(line: str) -> dict[str, Any]:
+    try:
+        # Python writes a missing value as NaN, which is not JSON.
+        data = json.loads(line, parse_constant=lambda name: None if name == "NaN" else float(name))
+        escaped = "\\ud" in line or "\\uD" in line
+        half = SURROGATE.search(json.dumps(data, ensure_ascii=False)) if escaped else None
+    except json.JSONDecodeError as error:
+        raise CorefnerError(f"not valid JSON: {error.msg}: column {error.colno}") from error
+    except RecursionError as error:
+        raise CorefnerError("the JSON is nested too deeply") from error
+    except ValueError as error:
+        raise CorefnerError("a number has too many digits") from error
+    if half:
+        raise CorefnerError(
+            f"\\u{ord(half[0]):04x} is half of a character (a lone surrogate); remove it"
+        )
+    if not isinstance(data, dict):
+        raise _wrong("a record", "a JSON object", data)
+    return data
+
+
+def _wrong(what: str, expected: str, value: Any) -> CorefnerError:
+    shown = json.dumps(value)
+    shown = shown if len(shown) <= 40 else f"{shown[:37]}..."
+    return CorefnerError(f"{what} must be {expected}, not {shown}")
+
+
+def _string(value: Any, what: str) -> str:
+    if not isinstance(value, str):
+        raise _wrong(what, "a string", value)
+    return value
+
+
+def _items(value: Any, what: str) -> list[tuple[str, Any]]:
+    if not isinstance(value, list):
+        raise _wrong(what, "a list", value)
+    return [(f"{what}[{i}]", item) for i, item in enumerate(value)]
+
+
+def _span(value: Any, text: str, what: str) -> Offsets:
+    if not (isinstance(value, list) and len(value) == 2 and all(type(n) is int for n in value)):
+        raise _wrong(what, "two whole numbers, start and end", value)
+    start, end = value
+    if not 0 <= start < end <= len(text):
+        raise CorefnerError(
+            f"{what}: {start} to {end} is not a span of the text, which has {len(text)} characters"
+        )
+    return start, end
+
+
+def _spans(value: Any, text: str, what: str) -> list[Offsets]:
+    return [_span(item, text, at) for at, item in _items(value, what)]
+
+
+def _entity(value: Any, text: str, what: str) -> Entity:
+    if not isinstance(value, dict):
+        raise _wrong(what, 'an object with "start", "end" and "label"', value)
+    start, end = _span([value.get("start"), value.get("end")], text, what)
+    score = value.get("score")
+    if score is not None and not (type(score) in (int, float) and abs(score) < 1e300):
+        raise _wrong(f"{what}.score", "a number", score)
+    return Entity(start, end, _string(value.get("label"), f"{what}.label"), score)
+
+
+def _check_ents(ents: list[Entity]) -> None:
+    for i, entity in enumerate(ents):
+        if not entity.label.strip():
+            raise CorefnerError(f"ents[{i}].label is empty")
+    for a, b in pairwise(sorted(ents, key=lambda entity: entity.start)):
+        if b.start < a.end:
+            raise CorefnerError(f"ents overlap: {a.start} to {a.end} and {b.start} to {b.end}")
+
+
+def _concept(value: Any, text: str, what: str) -> RecordConcept:
+    if not isinstance(value, dict):
+        raise _wrong(what, 'an object with "name", "label" and "mentions"', value)
+    return RecordConcept(
+        _string(value.get("name"), f"{what}.name"),
+        _string(value.get("label"), f"{what}.label"),
+        _spans(value.get("mentions"), text, f"{what}.mentions"),
+    )
