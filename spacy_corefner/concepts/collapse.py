@@ -1,0 +1,127 @@
+"""The concepts of one Doc, by the rule of Brack et al. (2021, section 3.3)."""
+
+import re
+from bisect import bisect
+from collections import Counter
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from ..clusters import Bounds, read_clusters
+from ..text.heads import is_content
+from ..text.lexicon import DEMONSTRATIVES, POSSESSIVES
+from ..text.words import is_bare_formula
+from .capitals import Capitals, opens_sentence
+from .extensions import Concept
+from .glossary import Glossary
+from .names import display_name, is_generic, name_key
+from .phrases import Phrase
+from .wordlists import INDEFINITE_PRONOUNS, NUMBERS
+
+_NUMBER = re.compile(r"[-+−~≈<>±]?\s*\d[\d\s.,]*(?:[-–±]\s*\d[\d\s.,]*)?%?")
+_NO_NAMES = NUMBERS | INDEFINITE_PRONOUNS
+_POINTERS = DEMONSTRATIVES | POSSESSIVES | {"such"}
+
+
+class _Name(NamedTuple):
+    """What one entity would call its concept."""
+
+    text: str  # with the Doc's short forms spelt out
+    key: str
+    spellings: list[str]  # as written
+    rank: tuple[bool, bool, bool, int]
+
+
+class _Group(NamedTuple):
+    entities: list[int]  # places in doc.ents
+    others: list[Bounds]  # mentions that are no entity, such as pronouns
+
+
+def find_concepts(doc: Doc, use_clusters: bool = True) -> list[Concept]:
+    """Join the entities that share a cluster, then the groups whose names have the same key.
+
+    Concepts, and the mentions of each, are in text order. The Doc is not changed.
+    """
+    entities = list(doc.ents)
+    if not entities:
+        return []
+    capitals = Capitals(doc)
+    glossary = Glossary(doc, capitals)
+    names = [_name(entity, glossary, capitals) for entity in entities]
+    merged: dict[str, _Group] = {}
+    for group in _groups(doc, entities, read_clusters(doc) if use_clusters else []):
+        if named := [name for i in group.entities if (name := names[i])]:
+            whole = merged.setdefault(max(named, key=lambda name: name.rank).key, _Group([], []))
+            whole.entities.extend(group.entities)
+            whole.others.extend(group.others)
+    concepts = []
+    for key, group in merged.items():
+        places = sorted(group.entities)
+        named = [name for i in places if (name := names[i])]
+        text = _commonest([name.text for name in named if name.key == key])
+        spellings = dict.fromkeys(s for name in named for s in [name.text, *name.spellings])
+        bounds = {(entities[i].start, entities[i].end) for i in places}.union(group.others)
+        concepts.append(
+            Concept(
+                name=text,
+                label=_commonest([entities[i].label_ for i in places]),
+                mentions=[doc[start:end] for start, end in sorted(bounds)],
+                aliases=[s for s in spellings if s != text and not is_generic(s)],
+            )
+        )
+    return sorted(concepts, key=lambda concept: (concept.mentions[0].start, concept.name))
+
+
+def _commonest(values: list[str]) -> str:
+    """A tie goes to the first."""
+    return values[0] if len(values) == 1 else Counter(values).most_common(1)[0][0]
+
+
+def _groups(doc: Doc, entities: list[Span], clusters: list[list[Bounds]]) -> list[_Group]:
+    """Each cluster with its entities, then each other entity alone.
+
+    An entity goes to the one mention that fits it best, so it never chains two clusters together.
+    """
+    starts = [entity.start for entity in entities]
+    exact = {(entity.start, entity.end): i for i, entity in enumerate(entities)}
+    best: dict[int, tuple[int, Bounds]] = {}
+    for bounds in (bounds for cluster in clusters for bounds in cluster):
+        if bounds in exact:
+            best[exact[bounds]] = (0, bounds)
+            continue
+        mention = Phrase(doc[bounds[0] : bounds[1]])
+        i = bisect(starts, mention.head) - 1
+        if i >= 0 and mention.head < entities[i].end and mention.names(own := Phrase(entities[i])):
+            fit = (mention.distance(own), bounds)
+            best[i] = min(fit, best.get(i, fit))
+    entity_of = {bounds: i for i, (_, bounds) in best.items()}
+    groups = [
+        _Group(
+            [entity_of[bounds] for bounds in cluster if bounds in entity_of],
+            [bounds for bounds in cluster if bounds not in entity_of],
+        )
+        for cluster in clusters
+    ]
+    return groups + [_Group([i], []) for i in range(len(entities)) if i not in best]
+
+
+def _name(entity: Span, glossary: Glossary, capitals: Capitals) -> _Name | None:
+    raw = entity.text
+    if not _can_name(entity, raw):
+        return None
+    written = capitals.name(entity, display_name(raw))
+    text, short_forms = glossary.spell_out(written, entity.start_char)
+    first, *rest = raw.lower().split()
+    # "this alloy" and "the planet" point to something that the text names better elsewhere.
+    points = bool(rest) and (first in _POINTERS or (first == "the" and " " not in text))
+    rank = (not is_generic(text), bool(short_forms), not (points and text.islower()), len(text))
+    return _Name(text, name_key(text), short_forms or [written], rank)
+
+
+def _can_name(entity: Span, raw: str) -> bool:
+    """Formulas, numbers and pronouns name nothing."""
+    if _NUMBER.fullmatch(raw.strip()) or is_bare_formula(raw):
+        return False
+    if len(raw) == 2 and raw.istitle() and raw not in ("It", "We"):  # He, As, In
+        return is_content(raw) or not opens_sentence(entity[0])
+    return any(is_content(word) and word.lower() not in _NO_NAMES for word in raw.split())

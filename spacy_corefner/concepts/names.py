@@ -1,0 +1,108 @@
+"""Names as strings: how one is shown, when two are the same, and which say nothing."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from ..text.latex import GREEK, plain_text
+from ..text.lexicon import CONJUNCTIONS, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS
+from .plurals import singular, singular_short_form
+from .wordlists import (
+    GENERIC_MODIFIERS,
+    GENERIC_NOUNS,
+    INDEFINITE_PRONOUNS,
+    NUMBERS,
+    QUANTIFIERS,
+)
+
+# A backslash or a brace alone, as in a file's path or a set, is no sign of LaTeX.
+_MARKUP = re.compile(r"\$|\\(?:[A-Za-z][a-z]|[\"'`^~%&#_(,; ])|\{[A-Za-z]+\}")
+_INVISIBLE = str.maketrans("", "", "\u00ad\u200b\ufeff")
+_QUOTED = re.compile(r"(?:``|[\"“‘'`])([^\"“”]+?)(?:''|[\"”’'])")
+_KEY_LETTERS = str.maketrans(
+    {
+        **{letter: f" {name} " for name, letter in GREEK.items()},
+        **{letter.upper(): f" {name} " for name, letter in GREEK.items()},
+        **dict.fromkeys("ςΣ", " sigma "),
+        **dict.fromkeys("‐‑‒–—−", "-"),
+        **dict.fromkeys("‘’", "'"),
+        **dict.fromkeys('"“”`', None),
+    }
+)
+# A hyphen at either end is a charge or a bond (Cl-, -OH), and stays.
+_INNER_HYPHEN = re.compile(r"(?<=[^-])-+(?=[^-])")
+_POSSESSIVE = re.compile(r"(?<=\w)'s\b|(?<=s)'(?!\w)")
+_LONGEST_SHORT_FORM = 5
+_EMPTY_WORDS = (
+    FUNCTION_WORDS | GENERIC_NOUNS | GENERIC_MODIFIERS | QUANTIFIERS | NUMBERS | INDEFINITE_PRONOUNS
+)
+
+
+def display_name(text: str) -> str:
+    """A mention as a name: plain text, single spaces, no determiner, no quotes around it."""
+    name = plain_text(text) if _MARKUP.search(text) else unicodedata.normalize("NFC", text)
+    words = name.translate(_INVISIBLE).split()
+    first = 0
+    while first < len(words) - 1 and _is_determiner(words[first]):
+        first += 1
+    name = " ".join(words[first:]).rstrip(",;: ")
+    if quoted := _QUOTED.fullmatch(name):
+        name = quoted[1].strip()
+    return name or " ".join(text.split())
+
+
+@lru_cache(maxsize=1 << 14)
+def name_key(name: str) -> str:
+    """What two names of one concept share: the label of Brack et al. (2021, section 3.3).
+
+    It is in lower case and the singular, without determiners. Short forms keep their case (CO and
+    Co differ), a Greek letter equals its name, and a hyphen equals a space.
+    """
+    text = display_name(name)
+    if _is_shouted(text):
+        text = display_name(text.lower())
+    plain = unicodedata.normalize("NFKC", text).translate(_KEY_LETTERS)
+    words = _INNER_HYPHEN.sub(" ", _POSSESSIVE.sub("", plain)).rstrip(". ").split()
+    if len(words) == 1 and len(words[0]) <= 2:  # a symbol: Co, Pa, K
+        return words[0] if words[0].lower() not in GREEK else words[0].lower()
+    keys: list[str] = []
+    for word in words:
+        linked = bool(keys) and (keys[-1] in PREPOSITIONS or keys[-1] in CONJUNCTIONS)
+        if not (linked and word != "A" and _is_determiner(word)):
+            keys.append(_word_key(word))
+    return " ".join(keys) or text
+
+
+def is_generic(name: str) -> bool:
+    """Whether the name could stand in any paper: "results", "this paper", "new approach"."""
+    key = name_key(name)
+    if len(key) == 2 and key.istitle() and key not in ("It", "We"):  # He, As, In: elements
+        return False
+    return all(
+        word in _EMPTY_WORDS or word.isdigit() or _is_pronoun(word)
+        for word in key.replace("state of art", "new").split()
+    )
+
+
+def _is_pronoun(word: str) -> bool:
+    return word.istitle() and word.lower() in FUNCTION_WORDS
+
+
+def _is_determiner(word: str) -> bool:
+    """HER and ITS are short forms."""
+    return word.lower() in DETERMINERS and (word[1:] == word[1:].lower() or word == "THE")
+
+
+def _is_shouted(text: str) -> bool:
+    """Whether the capitals are those of a heading (SOLAR CELLS) and not of short forms (IBM PC)."""
+    words = text.split()
+    long_word = any(word.isalpha() and len(word) >= _LONGEST_SHORT_FORM for word in words)
+    return text.isupper() and len(words) > 1 and long_word
+
+
+def _word_key(word: str) -> str:
+    if word[1:] != word[1:].lower():
+        word = singular_short_form(word)
+        if sum(map(str.isalpha, word)) <= _LONGEST_SHORT_FORM:
+            return word
+    return singular(word.lower())

@@ -1,0 +1,89 @@
+"""The English words that the rules of this package know, in lower case."""
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+NUMBERS = words(
+    "one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty "
+    "hundred thousand million billion dozen"
+)
+QUANTIFIERS = words(
+    "all another any both each either every few many most much neither no other several some such "
+    "various"
+)
+INDEFINITE_PRONOUNS = words(
+    "anybody anyone anything everybody everyone everything nobody none nothing one ones others "
+    "somebody someone something what whatever whoever former latter"
+)
+AUXILIARIES = words(
+    "am is are was were be been being has have had do does did will would shall should can could "
+    "may might must ca wo 's 're 've 'll 'd 'm"
+)
+# Those that do not end in -ly.
+ADVERBS = words(
+    "abroad again ago ahead almost alone already also altogether always anymore anyway anywhere "
+    "apart aside away earlier enough even ever everywhere forever here however indeed instead just "
+    "later meanwhile never not n't now nowhere often once perhaps quite rather seldom so somehow "
+    "sometimes somewhere soon still then there therefore thus today together tomorrow tonight too "
+    "twice yesterday yet"
+)
+# Irregular ones, less those that are as often nouns or plain verbs (cut, set, run, thought).
+PARTICIPLES = words(
+    "beaten begun bitten blown born borne bought broken brought built caught chosen dealt done "
+    "drawn driven eaten fallen fed felt flown forgiven forgotten fought found frozen given gone "
+    "got gotten grown had heard held hidden hung kept known laid led left lent lost made meant met "
+    "paid ridden risen said seen sent shaken shown slept sold sought spent spoken stolen stood "
+    "struck sung sworn taken taught thrown told torn understood won worn written"
+)
+TITLES = words(
+    "mr mrs ms miss madam sir dame lord lady dr doctor prof professor president senator sen "
+    "governor gov mayor judge justice minister chancellor captain capt colonel col gen general "
+    "rev reverend chairman ceo coach aunt uncle"
+)
+
+# Nouns that name nothing by themselves, in the singular.
+GENERIC_NOUNS = words(
+    "activity advantage aim algorithm amount analysis application approach area article aspect "
+    "assumption author behavior behaviour calculation case challenge change characteristic class "
+    "comparison component concept conclusion condition context contribution data dataset "
+    "description detail development difference effect effectiveness element evaluation evidence "
+    "example experiment extension factor feature field finding form formulation framework goal "
+    "group idea impact implementation implication importance improvement increase influence "
+    "information insight investigation issue kind knowledge letter level limitation literature "
+    "manuscript material measure measurement mechanism method methodology model note number object "
+    "objective observation order outcome paper parameter part performance phenomenon presence "
+    "problem procedure process property proposal purpose quantity question range relation "
+    "relationship report research result review role sample scenario scheme set setting setup "
+    "situation solution step strategy structure study subject survey system task technique "
+    "technology term test theory thesis thing tool topic type understanding use value variety "
+    "version way work"
+)
+# Modifiers that leave such a noun as empty as it was.
+GENERIC_MODIFIERS = words(
+    "above additional aforementioned alternative available basic best better certain common "
+    "comprehensive conventional corresponding current detailed different earlier effective "
+    "efficient empirical entire existing experimental extensive final first following further "
+    "future general given good important improved initial key known latter main major more "
+    "multiple new novel numerical numerous obtained original overall own particular possible "
+    "potential practical preliminary present presented previous prior promising proposed recent "
+    "related relevant resulting same second significant similar simple specific standard suggested "
+    "theoretical third traditional typical underlying useful whole"
+)
+# Words that often open a sentence and are seldom a name.
+COMMON_WORDS = words(
+    "according accurate acid air animal artificial atomic average bad based big black blood blue "
+    "body bread business cancer carbon cell chemical child city climate coal coffee cold company "
+    "compared complex computer consider copper dark deep despite dog dry early earth energy false "
+    "family fast finally fire fish food free fresh fruit furthermore gas glass global gold graph "
+    "great growth health heat heavy hello high history hot human ice image iron language large "
+    "laser lead learning let life light like linear liquid local long look love low machine man "
+    "milk modern molecular money moreover music natural nature network neural next nitrogen noise "
+    "nuclear oh oil ok okay old open oxygen hydrogen patient people person plant plastic please "
+    "police poor power pressure protein public pure quantum rain random rapid real red rice salt "
+    "science short silicon silver single sleep small smart snow social soft software soil solar "
+    "solid space sparse spatial star steel strong student sugar surface tea temperature thank "
+    "thermal thin time traffic true unlike using water weak well wheat white wild wind wine woman "
+    "wood yeah yes young zinc"
+)
