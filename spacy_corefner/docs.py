@@ -20,6 +20,8 @@ MENTIONS = "mentions"
 # as DocBin would turn lists into tuples and refuse large numbers.
 _FIELDS = "corefner_record"
 _VERSION = 1
+# `doc._.concepts` is empty both when there are none and when nothing has looked. This key tells.
+_CONCEPTS = "corefner_concepts"
 
 if not Span.has_extension("ner_score"):
     Span.set_extension("ner_score", default=None)
@@ -70,11 +72,10 @@ def doc_to_record(doc: Doc, source: Record | None = None) -> Record:
         record.clusters = [[_offsets(doc[s:e]) for s, e in group] for group in read_clusters(doc)]
     if MENTIONS in doc.spans:
         record.mentions = [Entity(*_offsets(span), span.label_) for span in doc.spans[MENTIONS]]
-    concepts = doc._.concepts if Doc.has_extension("concepts") else None
-    if concepts is not None:
+    if _CONCEPTS in doc.user_data and Doc.has_extension("concepts"):
         record.concepts = [
             RecordConcept(concept.name, concept.label, [_offsets(m) for m in concept.mentions])
-            for concept in concepts
+            for concept in doc._.concepts
         ]
     return record
 

@@ -8,10 +8,11 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from spacy_corefner.cli.options import Skipped
 from spacy_corefner.errors import CorefnerError
 from spacy_corefner.formats import FORMATS, docbin, jsonl, read_inputs
 from spacy_corefner.formats.corpora import CORPORA
-from spacy_corefner.formats.output import whole_file
+from spacy_corefner.formats.output import check_not_input, whole_file
 from spacy_corefner.records import Record
 
 if TYPE_CHECKING:
@@ -74,29 +75,18 @@ def run(args: argparse.Namespace) -> int:
     return _convert_files(args.inputs, args.output, args.format)
 
 
-def check_not_input(output: Path, inputs: Sequence[Path]) -> None:
-    """Refuse an output that would replace a file that is about to be read."""
-    if output.is_file() and any(output.resolve().is_relative_to(p.resolve()) for p in inputs):
-        raise CorefnerError(f"{output}: this file is one of the inputs; write to another place")
-
-
 def _convert_files(inputs: Sequence[Path], output: Path, format: str | None) -> int:
     check_not_input(output, inputs)
-    errors = []
-
-    def report(error: CorefnerError) -> None:
-        errors.append(error)
-        print(f"corefner: {error}", file=sys.stderr)
-
-    records = read_inputs(inputs, report, format)
+    skipped = Skipped()
+    records = read_inputs(inputs, skipped, format)
     first = next(records, None)
     if first is None:
-        if errors:
+        if skipped.count:
             return 1
         raise CorefnerError(f"{inputs[0]}: found no documents")
     nlp = _tokenizer() if output.suffix.lower() == ".spacy" else None
     _write(output, chain([first], records), nlp)
-    return 1 if errors else 0
+    return 1 if skipped.count else 0
 
 
 def _tokenizer() -> "Language":

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def read(path: Path) -> Iterator[Record]:
+    from ..concepts import extensions  # noqa: F401 (registers doc._.concepts)
     from ..docs import doc_to_record
 
     for number, doc in enumerate(_read_docs(path), 1):

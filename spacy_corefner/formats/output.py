@@ -2,11 +2,17 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import CorefnerError
+
+
+def check_not_input(output: Path, inputs: Sequence[Path]) -> None:
+    """Refuse an output that would replace one of the inputs, or a file in one of their folders."""
+    if output.is_file() and any(output.resolve().is_relative_to(p.resolve()) for p in inputs):
+        raise CorefnerError(f"{output}: this file is one of the inputs; write to another place")
 
 
 @contextmanager
