@@ -4,11 +4,10 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module, metadata
+from importlib import metadata
 
+from spacy_corefner.cli import annotate, build, convert, evaluate, export, stats
 from spacy_corefner.errors import CorefnerError
-
-_COMMANDS = ("convert", "evaluate")
 
 _EPILOG = """\
 examples:
@@ -53,8 +52,8 @@ def _dispatch(argv: Sequence[str] | None) -> int:
         "--version", action="version", version=f"corefner {metadata.version('spacy-corefner')}"
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in _COMMANDS:
-        import_module(f"{__name__}.{name}").add_parser(subparsers)
+    for command in (annotate, build, stats, export, convert, evaluate):
+        command.add_parser(subparsers)
     try:
         args = parser.parse_args(argv)
         return args.func(args)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 # Takes the entities and clusters that the input already carries.
 NO_MODEL = "none"
-_BUNDLED = ("science", "general")
+BUNDLED = ("science", "general")
 
 
 def load_model(name: str) -> "Language":
@@ -21,7 +21,7 @@ def load_model(name: str) -> "Language":
 
     if name == NO_MODEL:
         return spacy.blank("en")
-    if name in _BUNDLED:
+    if name in BUNDLED:
         from spacy_corefner.pipeline.loading import load
 
         return load(name)
@@ -37,7 +37,7 @@ def load_model(name: str) -> "Language":
 
 def check_model(name: str) -> None:
     """Refuse a name that is no model, without loading anything."""
-    if name == NO_MODEL or name in _BUNDLED or _is_package(name):
+    if name == NO_MODEL or name in BUNDLED or _is_package(name):
         return
     if not Path(name).is_dir():
         raise CorefnerError(

@@ -1,0 +1,1 @@
+"""The concept graph: one DuckDB file. docs/graph.md describes its tables."""
