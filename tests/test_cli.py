@@ -120,6 +120,18 @@ def test_a_pipeline_without_a_collapser_yields_concepts(ruler, capsys):
     ] * 2
 
 
+def test_an_installed_package_is_a_model(ruler, monkeypatch, capsys):
+    info = Path("site/en_ruler-1.2.3.dist-info")
+    info.mkdir(parents=True)
+    (info / "METADATA").write_text("Name: en_ruler\nVersion: 1.2.3\n")
+    (info / "entry_points.txt").write_text("[spacy_models]\nen_ruler = en_ruler\n")
+    code = f"import spacy\ndef load(**overrides): return spacy.load({ruler!r})"
+    Path("site/en_ruler.py").write_text(code)
+    monkeypatch.syspath_prepend(Path("site").absolute())
+    assert main(["annotate", write({"text": "A random forest."}), "--model", "en_ruler"]) == 0
+    assert parse(capsys.readouterr().out)[0]["concepts"][0]["name"] == "random forest"
+
+
 def test_spacy_output_reads_back_as_the_same_records(capsys):
     source = write(ALLOY, {"id": "b", "text": "Nothing."})
     assert main(["annotate", source, "--model", "none", "--resolve", "-o", "out.jsonl"]) == 0

@@ -219,6 +219,20 @@ def test_a_graph_may_have_any_name(name, capsys):
     assert "zinc" in capsys.readouterr().out
 
 
+def test_a_full_disk_leaves_the_old_graph_and_no_other_file(capsys):
+    resource = pytest.importorskip("resource")
+    concepts(studied("zinc"))
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, limits[1]))
+    try:
+        assert main([*BUILD, "g.duckdb"]) == 1
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert capsys.readouterr().err.splitlines()[-1].startswith("corefner: g.duckdb: ")
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
 def test_export_checks_its_arguments():
     concepts(studied("zinc"))
     assert main(["export", "g.duckdb", "-o", "out.txt"]) == 2

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Sequence
 from importlib import metadata
 
-from spacy_corefner.cli import annotate, build, convert, evaluate, export, stats
 from spacy_corefner.errors import CorefnerError
 
 _EPILOG = """\
@@ -41,6 +40,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(argv: Sequence[str] | None) -> int:
+    # Here, so that a Ctrl-C during the imports is caught, and a worker does without them.
+    from spacy_corefner.cli import annotate, build, convert, evaluate, export, stats
+
     parser = argparse.ArgumentParser(
         prog="corefner",
         description="Find the entities, coreference clusters and concepts in texts,\n"

@@ -76,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check_replaceable(path: Path) -> None:
-    from spacy_corefner.graph.store import open_graph
+    from spacy_corefner.graph.store import log_path, open_graph
 
     try:
         with open_graph(path):
@@ -84,7 +84,7 @@ def _check_replaceable(path: Path) -> None:
     except CorefnerError as error:
         raise CorefnerError(f"{error}; it is left as it was, so give -o another name") from None
     # DuckDB would replay the old file's log into the new one.
-    if (log := path.with_name(f"{path.name}.wal")).exists():
+    if (log := log_path(path)).exists():
         raise CorefnerError(f"{path}: has unfinished changes in {log}; remove both to build afresh")
 
 

@@ -1,7 +1,7 @@
 """The graph's file: its tables, and how it is created and opened."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from stat import S_ISREG
 
@@ -54,7 +54,10 @@ _EDGES = "CREATE VIEW edges AS SELECT doc, concept, count(*) AS count FROM menti
 @contextmanager
 def create_graph(path: Path, shown_as: Path) -> Iterator[Connection]:
     """Make an empty graph at `path`, which is a new name. Messages call it `shown_as`."""
-    with _connect(path, shown_as, read_only=False) as graph:
+    with ExitStack() as stack:
+        # A write that fails, as on a full disk, leaves the log behind.
+        stack.callback(log_path(path).unlink, missing_ok=True)
+        graph = stack.enter_context(_connect(path, shown_as, read_only=False))
         # The cores belong to the model while a graph is written.
         graph.execute("SET threads = 1")
         for table, columns in TABLES.items():
@@ -88,6 +91,11 @@ def open_graph(path: Path) -> Iterator[Connection]:
                 f"format {FORMAT_VERSION}; upgrade spacy-corefner"
             )
         yield graph
+
+
+def log_path(path: Path) -> Path:
+    """Where DuckDB keeps the changes that are not yet in the file."""
+    return path.with_name(f"{path.name}.wal")
 
 
 def read_meta(graph: Connection) -> dict[str, str]:
