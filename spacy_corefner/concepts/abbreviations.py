@@ -6,17 +6,16 @@ Of the long forms that allow this, the one with the most initials and fewest unu
 
 import re
 from bisect import bisect
-from typing import TYPE_CHECKING
+
+from spacy.tokens import Doc, Span
 
 from ..records import Offsets
 from ..text.latex import GREEK, find_formulas, plain_text
 from ..text.lexicon import FUNCTION_WORDS
 from ..text.words import is_bare_formula
 from .plurals import singular_short_form
+from .spans import covering
 from .wordlists import AUXILIARIES, words
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc, Span
 
 _WINDOW = 200  # characters in which a long form is sought
 _BRACKETS = re.compile(r"\(((?:[^()]|\([^()]{0,40}\)){1,200})\)|\[([^\[\]]{1,200})\]")
@@ -29,7 +28,7 @@ _FIRST_ITEM = re.compile(
 _YEAR = re.compile(r"\s*(?:1[89]|20)\d\d")
 _SHORT = re.compile(r"[^\W_][\w&./+'’–-]*(?: [\w.+-]+)?")
 _NOT_SHORT = re.compile(
-    r"[ivx]+|[\d.]+ .*|e\.g\.|i\.e\.|S\d+[A-Za-z]?|\d+[a-z]"
+    r"[ivx]+|[VX]?III?|[\d.]+ .*|e\.g\.|i\.e\.|S\d+[A-Za-z]?|\d+[a-z]"
     r"|(?i:fig(?:ure)?s?|tab(?:le)?s?|eqs?|refs?|sec(?:tion)?|appendix|see)\b.*"
     r"|[\d.]*(?:[kMGT]?(?:Hz|eV|Pa|Da)|[mnkμµ][mMgLlsVAW]|dB|cm|min|mol|[a-z]+/[A-Za-z]+)"
 )
@@ -50,12 +49,12 @@ _UNUSED = -0.7
 _UNUSED_FUNCTION_WORD = -0.2
 
 
-def find_abbreviations(doc: "Doc") -> list[tuple["Span", "Span"]]:
+def find_abbreviations(doc: Doc) -> list[tuple[Span, Span]]:
     """Each definition in the Doc as (short form, long form), in text order."""
     pairs = []
     for offsets in find_definitions(doc.text):
-        short, long = (doc.char_span(*form, alignment_mode="expand") for form in offsets)
-        # Without a space, "microscopy(AFM)" is one token, and no two Spans can tell its forms apart.
+        short, long = (covering(doc, form) for form in offsets)
+        # Without a space, "microscopy(AFM)" is one token, which two Spans cannot share.
         if short.end <= long.start or long.end <= short.start:
             pairs.append((short, long))
     return pairs
@@ -139,7 +138,7 @@ def _align(short: str, window: str) -> int | None:
     least = len(letters) - 0.5 if doubtful else 0.25 + 0.05 * len(letters)
     for attempt in dict.fromkeys([letters, "".join(filter(str.isalpha, letters))]):
         score, first = _best_start(attempt, [word[0] for word in found])
-        if score >= least and (attempt == letters or len(attempt) > 1):
+        if score >= least and (attempt == letters or 1 < len(attempt) <= len(found) - first + 1):
             start = found[first].start()
             repeats = singular_short_form(short) in (word[0] for word in found[first:])
             return None if repeats or len(window) - start <= len(short) + 1 else start

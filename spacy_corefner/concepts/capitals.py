@@ -8,8 +8,17 @@ from spacy.tokens import Doc, Span, Token
 
 from ..text.lexicon import FUNCTION_WORDS
 from .plurals import singular
-from .wordlists import ADVERBS, COMMON_WORDS, GENERIC_MODIFIERS, GENERIC_NOUNS, NUMBERS, words
+from .wordlists import (
+    ADVERBS,
+    COMMON_WORDS,
+    GENERIC_MODIFIERS,
+    GENERIC_NOUNS,
+    NUMBERS,
+    TITLES,
+    words,
+)
 
+_OPENERS = FUNCTION_WORDS | ADVERBS | STOP_WORDS
 _COMMON = COMMON_WORDS | GENERIC_NOUNS | GENERIC_MODIFIERS | NUMBERS | ADVERBS | STOP_WORDS
 # Endings that many common words have, and few names.
 _COMMON_ENDING = re.compile(
@@ -35,8 +44,9 @@ def opens_sentence(token: Token) -> bool:
         elif text in ('"', "“") and not doc[i].whitespace_ and i and doc[i - 1].text == ",":
             return True  # she said, "The ...
         elif text not in _OPENING_MARKS:
-            # The tokeniser leaves the full stop on "300 K." and "Inc.", where a name may follow too.
-            closes = text.endswith(".") and token.lower_ in FUNCTION_WORDS
+            # The tokeniser leaves the full stop on "300 K." and "Inc.". A name may follow those.
+            abbreviation = text.endswith(".") and text[:-1].lower() not in TITLES
+            closes = abbreviation and token.lower_ in _OPENERS
             return closes or bool(_STOP.fullmatch(text))
     return True
 

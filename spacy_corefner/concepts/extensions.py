@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from spacy.tokens import Doc, Span, Token
 
 from ..errors import CorefnerError
+from .spans import covering
 
 if TYPE_CHECKING:
     from .lookup import Cluster
@@ -46,7 +47,7 @@ def get_concepts(doc: Doc) -> list[Concept]:
     if stored["length"] != _length(doc):  # Span.as_doc copied them from a longer text
         return []
     return [
-        Concept(name, label, [_span(doc, *offsets) for offsets in mentions], list(aliases))
+        Concept(name, label, [covering(doc, offsets) for offsets in mentions], list(aliases))
         for name, label, mentions, aliases in stored["concepts"]
     ]
 
@@ -59,10 +60,6 @@ def get_cluster(place: Span | Token) -> "Cluster | None":
 
 def _length(doc: Doc) -> int:
     return doc[-1].idx + len(doc[-1]) if len(doc) else 0
-
-
-def _span(doc: Doc, start: int, end: int) -> Span:
-    return doc.char_span(start, end, alignment_mode="expand")
 
 
 # Merely being installed must not take a name from a package that registered it first.

@@ -9,6 +9,7 @@ from .abbreviations import find_definitions
 from .capitals import Capitals
 from .names import display_name, name_key
 from .plurals import singular, singular_short_form
+from .spans import covering
 from .wordlists import NUMBERS, QUANTIFIERS
 
 _WITH_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]+)(?:[)\]]|$)")
@@ -24,7 +25,7 @@ class Glossary:
         text = doc.text
         for (start, end), (first, last) in find_definitions(text):
             short = display_name(text[start:end])
-            span = doc.char_span(first, last, alignment_mode="expand")
+            span = covering(doc, (first, last))
             long = capitals.name(span, display_name(text[first:last]))
             meanings = self._meanings.setdefault(singular_short_form(short), [])
             meanings.append((min(start, first), short, long))

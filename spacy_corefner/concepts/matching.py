@@ -28,7 +28,7 @@ _NOT_PERSONAL = _COMPANIES | words(
     "league library los ministry mount museum national network new news north northern ocean "
     "office park party press prize province region republic river road saint san school sea "
     "service society south southern square st state states station street times union united "
-    "university valley war west western central"
+    "university valley war west western central peninsula"
 )
 _DATES = words(
     "monday tuesday wednesday thursday friday saturday sunday january february march july "
@@ -42,6 +42,7 @@ class _Name(NamedTuple):
     bounds: Bounds
     key: Key
     sex: str = ""  # as a title shows it
+    after_the: bool = False
 
 
 def match_names(doc: Doc) -> list[list[Bounds]]:
@@ -105,7 +106,9 @@ def _names(doc: Doc, text: list[Word], hidden: set[int]) -> Iterator[_Name]:
         end = start + 1
         while step := _continuation(text, capital, end):
             end += step
-        yield from _trimmed(doc, text[start:end], capitals)
+        if name := _trimmed(doc, text[start:end], capitals):
+            whole = start > 0 and name.bounds[0] == text[start].start
+            yield name._replace(after_the=whole and text[start - 1].text in ("the", "The"))
 
 
 def _is_capitalised(doc: Doc, word: Word) -> bool:
@@ -141,7 +144,7 @@ def _continuation(text: list[Word], capital: list[bool], end: int) -> int:
     return 0
 
 
-def _trimmed(doc: Doc, run: list[Word], capitals: Capitals) -> Iterator[_Name]:
+def _trimmed(doc: Doc, run: list[Word], capitals: Capitals) -> _Name | None:
     """The name in a run of capitalised words, less a sentence's first word and any title."""
     key = [_fold(word.text) for word in run]
     first, sex = 0, ""
@@ -155,9 +158,10 @@ def _trimmed(doc: Doc, run: list[Word], capitals: Capitals) -> Iterator[_Name]:
         first += 1
     name = tuple(key[first:])
     if len(name) == 1 and (len(name[0]) == 1 or name[0] in TITLES or name[0].isdigit()):
-        return
-    if 0 < len(name) <= _LONGEST_NAME:
-        yield _Name((run[first].start, run[-1].end), name, sex)
+        return None
+    if not 0 < len(name) <= _LONGEST_NAME:
+        return None
+    return _Name((run[first].start, run[-1].end), name, sex)
 
 
 def _can_open_title(word: str) -> bool:
@@ -171,12 +175,14 @@ def _is_personal(key: Key) -> bool:
 
 
 def _link(names: list[_Name]) -> list[list[Bounds]]:
-    """Group the names. A short form goes with the one full name that fits, and if two do, nowhere."""
+    """Group the names. A short form goes with the one full name that fits; if two do, nowhere."""
     keys = dict.fromkeys(name.key for name in names)
+    # No person is always "the".
+    people = {name.key for name in names if not name.after_the and _is_personal(name.key)}
     # Short forms to full names, the surest kind first.
     surnames, others = defaultdict[Key, set[Key]](set), defaultdict[Key, set[Key]](set)
     for key in keys:
-        if _is_personal(key):
+        if key in people:
             full = key
             if len(key) > 2:  # with a middle name, or a word before it
                 full = next((k for k in ((key[0], key[-1]), key[-2:]) if k in keys), key)
@@ -189,14 +195,14 @@ def _link(names: list[_Name]) -> list[list[Bounds]]:
         elif len(key) > 1 and key[-1].lower() in _COMPANIES:
             others[key[:-1]].add(key)
         initials = "".join(word[0] for word in key if word not in _LINKS)
-        if len(initials) > 2 or (len(initials) == 2 and not _is_personal(key)):
+        if len(initials) > 2 or (len(initials) == 2 and key not in people):
             others[(_fold(initials.upper()),)].add(key)
     sexes = defaultdict(set)
     for name in names:
         if name.sex:
             sexes[name.key].add(name.sex)
     groups = defaultdict(list)
-    for bounds, key, sex in names:
+    for bounds, key, sex, _ in names:
         fits = surnames.get(key) or others.get(key) or {key}
         if len(sexes[key]) > 1:  # Mr Marsh and Mrs Marsh
             if sex:

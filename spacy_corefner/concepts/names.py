@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 from ..text.latex import GREEK, plain_text
 from ..text.lexicon import CONJUNCTIONS, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS
@@ -18,6 +19,8 @@ from .wordlists import (
 # A backslash or a brace alone, as in a file's path or a set, is no sign of LaTeX.
 _MARKUP = re.compile(r"\$|\\(?:[A-Za-z][a-z]|[\"'`^~%&#_(,; ])|\{[A-Za-z]+\}")
 _INVISIBLE = str.maketrans("", "", "\u00ad\u200b\ufeff")
+# The tokeniser leaves a sentence's full stop on "$x$." and "vitamin C.".
+_STUCK_STOP = re.compile(r"(?<=\$)[.,;]$|(?<=[a-z\d] [A-Z])\.$")
 _QUOTED = re.compile(r"(?:``|[\"“‘'`])([^\"“”]+?)(?:''|[\"”’'])")
 _KEY_LETTERS = str.maketrans(
     {
@@ -33,6 +36,8 @@ _KEY_LETTERS = str.maketrans(
 _INNER_HYPHEN = re.compile(r"(?<=[^-])-+(?=[^-])")
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b|(?<=s)'(?!\w)")
 _LONGEST_SHORT_FORM = 5
+_MEASUREMENT = re.compile(r"[~≈<>]? ?\d[\d.,–-]*(?: ?%| ?°[CF]?| [kMGTcmnµμ]?[A-Za-z][zaV]?)?")
+_TERM_HEADS = GENERIC_NOUNS - {"result", "study", "work", "paper", "finding", "article"}
 _EMPTY_WORDS = (
     FUNCTION_WORDS | GENERIC_NOUNS | GENERIC_MODIFIERS | QUANTIFIERS | NUMBERS | INDEFINITE_PRONOUNS
 )
@@ -40,6 +45,7 @@ _EMPTY_WORDS = (
 
 def display_name(text: str) -> str:
     """A mention as a name: plain text, single spaces, no determiner, no quotes around it."""
+    text = without_stop(" ".join(text.split()))
     name = plain_text(text) if _MARKUP.search(text) else unicodedata.normalize("NFC", text)
     words = name.translate(_INVISIBLE).split()
     first = 0
@@ -48,7 +54,11 @@ def display_name(text: str) -> str:
     name = " ".join(words[first:]).rstrip(",;: ")
     if quoted := _QUOTED.fullmatch(name):
         name = quoted[1].strip()
-    return name or " ".join(text.split())
+    return name or text
+
+
+def without_stop(text: str) -> str:
+    return _STUCK_STOP.sub("", text)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -64,7 +74,7 @@ def name_key(name: str) -> str:
     plain = unicodedata.normalize("NFKC", text).translate(_KEY_LETTERS)
     words = _INNER_HYPHEN.sub(" ", _POSSESSIVE.sub("", plain)).rstrip(". ").split()
     if len(words) == 1 and len(words[0]) <= 2:  # a symbol: Co, Pa, K
-        return words[0] if words[0].lower() not in GREEK else words[0].lower()
+        return words[0].lower() if words[0].lower() in GREEK else words[0]
     keys: list[str] = []
     for word in words:
         linked = bool(keys) and (keys[-1] in PREPOSITIONS or keys[-1] in CONJUNCTIONS)
@@ -76,16 +86,14 @@ def name_key(name: str) -> str:
 def is_generic(name: str) -> bool:
     """Whether the name could stand in any paper: "results", "this paper", "new approach"."""
     key = name_key(name)
-    if len(key) == 2 and key.istitle() and key not in ("It", "We"):  # He, As, In: elements
-        return False
-    return all(
-        word in _EMPTY_WORDS or word.isdigit() or _is_pronoun(word)
-        for word in key.replace("state of art", "new").split()
-    )
-
-
-def _is_pronoun(word: str) -> bool:
-    return word.istitle() and word.lower() in FUNCTION_WORDS
+    if len(key) == 2 and key.istitle():  # He, As and In are elements
+        return key in ("It", "We")
+    if _MEASUREMENT.fullmatch(display_name(name)):
+        return True
+    words = key.replace("state of art", "new").split()
+    # Two such nouns make a term ("field theory", "data structure"), unless the second is "results".
+    term = any(a in GENERIC_NOUNS and b in _TERM_HEADS for a, b in pairwise(words))
+    return not term and all(word in _EMPTY_WORDS or word.isdigit() for word in words)
 
 
 def _is_determiner(word: str) -> bool:

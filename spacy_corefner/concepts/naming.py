@@ -6,9 +6,17 @@ from spacy.tokens import Doc, Token
 
 from ..clusters import Bounds
 from ..text.heads import is_content
-from ..text.lexicon import DEMONSTRATIVES, DETERMINERS, PREPOSITIONS, PRONOUN_KINDS, PRONOUNS
+from ..text.lexicon import (
+    ARTICLES,
+    DEMONSTRATIVES,
+    DETERMINERS,
+    POSSESSIVES,
+    PREPOSITIONS,
+    PRONOUN_KINDS,
+    PRONOUNS,
+)
 from .capitals import Capitals, opens_sentence
-from .names import is_generic
+from .names import is_generic, without_stop
 from .phrases import AND, FORMULA, Piece, core_length, head_place, is_adverb, is_participle, pieces
 from .plurals import is_plural
 from .pronouns import Name, is_replaceable, substitute
@@ -18,11 +26,12 @@ _SHORT_NAME = 8  # words; a longer name loses its trailing phrases, and ranks lo
 _LONGEST_NAME = 20  # anything longer is a clause
 _DEEPEST = 4  # pronouns within names within names
 # "Every student lost his pen" does not mean "every student's pen".
-_BINDERS = words("any each either every neither no which whichever whose what")
+_BINDERS = words("any each either every neither no what whatever which whichever who whoever whose")
 _AMOUNTS = words("few lot little couple number bit")
 _NO_NAMES = INDEFINITE_PRONOUNS | NUMBERS | QUANTIFIERS | AUXILIARIES | words("here there now then")
 _BEFORE_VERBS = words("i we you he she they who n't not")
 _PLURALS = words("police cattle staff data personnel clergy folk sheep fish deer species youth")
+_SEVERAL = (NUMBERS - {"one"}) | words("both few many several these those various")
 _QUOTES = words("\" “ ” ' ‘ `` ''")
 
 
@@ -79,7 +88,7 @@ class Naming:
         return pronoun in self._inside
 
     def describe(self, number: int) -> tuple[str, Bounds]:
-        """A name for any cluster, even one of pronouns alone, and the mention that it comes from."""
+        """A name for any cluster, even one of pronouns alone, and the mention behind it."""
         best, name = self._choose(number), self.name(number)
         start, end = best.mention if best else self.clusters[number][0]
         return name.text if name else " ".join(self.doc[start:end].text.split()), (start, end)
@@ -108,11 +117,8 @@ class Naming:
                 text = self._first_word(best, number)
             parts.append(text + self.doc[end - 1].whitespace_)
             position = end
-        text = [piece.text for piece in best.core]
-        head = text[head_place(text)]
-        several = not AND.isdisjoint(text) or text[0].lower() in NUMBERS | QUANTIFIERS
-        plural = several or is_plural(head) or head.lower() in _PLURALS or head.endswith("s")
-        return Name(" ".join("".join(parts).split()), plural and not head.endswith("ss"))
+        written = without_stop(" ".join("".join(parts).split()))
+        return Name(written, _is_plural_phrase([piece.text for piece in best.core]))
 
     def _first_word(self, best: _Candidate, number: int) -> str:
         token = self.doc[best.core[0].i]
@@ -125,7 +131,7 @@ class Naming:
         return token.lower_ if not titled and self._is_common(token, rest, number) else token.text
 
     def _is_common(self, token: Token, rest: list[str], number: int) -> bool:
-        """The cluster's pronouns add to what the Doc shows: she is a name, and they are often not."""
+        """The cluster's pronouns are evidence too: "she" has a name, and "they" often not."""
         kinds = self._kinds[number]
         if not rest and kinds & {"he", "she"}:
             return False
@@ -154,12 +160,12 @@ class Naming:
         rest = found[length + 1 :]
         if rest and found[length].text == "," and found[length - 1].text.islower():
             rest = rest[: core_length([piece.text for piece in rest])]
-            if all(piece.text.istitle() for piece in rest):
+            if all(p.text[0].isupper() or p.text in ("the", "of", "-") for p in rest):
                 cores.append(rest)
         return [self._shortened(core, number) for core in cores]
 
     def _shortened(self, core: list[Piece], number: int) -> list[Piece]:
-        """Less a possessive ending, and any phrase that is too long or has the thing's own pronoun."""
+        """Less a possessive ending, and any phrase that is too long or has its own pronoun."""
         text = [piece.text for piece in core]
         links = [
             i
@@ -178,7 +184,8 @@ class Naming:
 
     def _owns_ending(self, ending: Token, number: int) -> bool:
         """Whether the 's is that of "McDonald's opened a shop" and not of "Mira's bike"."""
-        if self._kinds[number] & {"he", "she"} or not self.doc[ending.i - 1].is_title:
+        named = self.doc[ending.i - 1].text[0].isupper()
+        if len(ending) == 1 or not named or self._kinds[number] & {"he", "she"}:
             return False
         after = [t.text for t in self.doc[ending.i + 1 : ending.i + 4] if not t.is_space] + [
             "."
@@ -196,7 +203,7 @@ class Naming:
         place = head_place(text)
         head = self.doc[core[place].i]
         symbol = len(text) == 1 and head.is_title and len(head) == 2 and not opens_sentence(head)
-        if not symbol and not any(map(_can_name, text)) or self._is_verb(head, text):
+        if not symbol and not any(map(_can_name, text)) or self._is_verb(head, text, number):
             return None
         if place and text[place][:1].isdigit():  # Inconel 718
             place, head = place - 1, self.doc[core[place - 1].i]
@@ -207,10 +214,11 @@ class Naming:
         pointing = text[0].lower() in DEMONSTRATIVES
         fullness = min(sum(word.istitle() and is_content(word) for word in text), 2) * proper
         specific = proper or not is_generic(" ".join(text))
-        rank = (tier, specific, len(text) <= _SHORT_NAME, not pointing, fullness)
+        pure = proper and not any(w == "'s" or (w.islower() and len(w) > 3) for w in text)
+        rank = (tier, specific, len(text) <= _SHORT_NAME, not pointing, pure, fullness)
         return _Candidate(bounds, core, rank)
 
-    def _is_verb(self, head: Token, text: list[str]) -> bool:
+    def _is_verb(self, head: Token, text: list[str], number: int) -> bool:
         """OntoNotes joins "it" to the verb of the event that it stands for, which is no name."""
         if len(text) > 1 or not text[0].islower():
             return False
@@ -218,11 +226,22 @@ class Naming:
             return head.pos_ in ("VERB", "AUX")
         before = self.doc[head.i - 1].lower_.replace("’", "'") if head.i else ""
         finite = before in _BEFORE_VERBS or before in AUXILIARIES - words("is are was were 's")
-        return finite or is_participle(text[0]) or (is_adverb(before) and not is_plural(text[0]))
+        after = self.doc[head.i + 1 : head.i + 2].text
+        takes_object = after in ARTICLES | POSSESSIVES or after in ("me", "us", "him", "it", "them")
+        if is_plural(text[0]):  # "it" stands for "reduces", and not for "cells"
+            return text[0].endswith("s") and self._kinds[number] == {"it"}
+        return finite or takes_object or is_participle(text[0]) or is_adverb(before)
 
 
 def _can_name(word: str) -> bool:
     return is_content(word) and (word.lower() not in _NO_NAMES or word in ("Will", "May"))
+
+
+def _is_plural_phrase(text: list[str]) -> bool:
+    head = text[head_place(text)]
+    if not AND.isdisjoint(text) or text[0].lower() in _SEVERAL:
+        return True
+    return is_plural(head) or head.lower() in _PLURALS or (head[-1] == "s" and head[-2:] != "ss")
 
 
 def _is_article(rest: list[str]) -> bool:

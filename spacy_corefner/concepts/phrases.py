@@ -25,7 +25,7 @@ class Piece(NamedTuple):
 
 
 def pieces(span: Span) -> list[Piece]:
-    """The words, less whitespace, marks at the edges, and brackets that more of the name follows."""
+    """The words, less whitespace, marks at the edges, and brackets within the name."""
     text = span.text
     formulas = find_formulas(text)
     found: list[Piece] = []
@@ -73,9 +73,10 @@ def is_adverb(word: str) -> bool:
 
 def core_length(text: list[str]) -> int:
     """How many words come before any apposition, relative clause or participial clause."""
-    named = False
+    named = quoted = False
     for i, word in enumerate(text):
-        if named and _opens_clause(text, i):
+        quoted ^= i > 0 and word in ('"', "“", "”")
+        if named and not quoted and _opens_clause(text, i):
             while i > 1 and (text[i - 1] in PREPOSITIONS or text[i - 1] in _EDGE_MARKS):
                 i -= 1  # the way in which
             return i

@@ -18,8 +18,8 @@ _OPENING_QUOTES = words("\" “ ‘ ' ``")
 
 # What cannot open the noun phrase that a possessive "her" would own.
 _AFTER_OBJECT = (AUXILIARIES - words("will might being")) | words(
-    "all another any because both each either how if less no off out since some such than though "
-    "although unless up down whether while why till enough"
+    "all another any because both each either how if less much no off out since some such than "
+    "though although unless up down whether while why till enough"
 )
 _TIMES = words("day night week month year time morning evening summer winter spring weekend")
 _GIVING = words(
@@ -42,17 +42,18 @@ _COMPLEMENTS = words(
     "come cry dance dead decide die do eat enter escape fall famous feel find finish forget free "
     "get give go happy have ill keep know laugh learn leave live look lose make move nervous open "
     "pass pay play proud put read realise realize run sad safe say see seem sick sing sit sleep "
-    "smile speak stand start stay stop take talk tell think try understand wait walk want warm win "
-    "wonder write"
+    "smile speak stand start stay stop take talk tell think try understand wait walk want warm "
+    "win wonder write"
 )
 _MOVING = words(
-    "bring brought call called carried drive drove follow followed get got held hold invited kissed "
-    "led paid pay pulled pushed send sent take takes took walk walked want welcome welcomed won"
+    "bring brought call called carried drive drove follow followed get got held hold invited "
+    "kissed led paid pay pulled pushed send sent take takes took walk walked want welcome "
+    "welcomed won"
 )
 # After "'s" these make a perfect and not a passive.
 _ACTIVE = words(
-    "appeared arrived become been begun come decided died fallen gone got gotten grown had happened "
-    "lived managed risen seemed slept started stayed tried wanted worked"
+    "appeared arrived become been begun come decided died fallen gone got gotten grown had "
+    "happened lived managed risen seemed slept started stayed tried wanted worked"
 )
 _AFTER_HAD = words("been better thought")
 
@@ -125,7 +126,7 @@ def _is_possessive_her(token: Token) -> bool:
         return word == "one" and not ends
     if word in ("last", "next", "every", "many", "several") or word in NUMBERS or word.isdigit():
         return not (verb in _GIVING or _is_time(word, second, verb) or (ends and word != "last"))
-    if word in ("very", "more", "most", "much", "well"):
+    if word in ("very", "more", "most", "well"):
         return not ends and second not in _COMPLEMENTS and verb not in _GIVING | _CAUSING
     if is_adverb(word) or is_participle(word):  # her newly built house, her lost keys
         return not ends and (is_participle(word) or word not in ("again", "today", "yesterday"))

@@ -31,6 +31,7 @@ ADVERBS = words(
 )
 # Irregular ones, less those that are as often nouns or plain verbs (cut, set, run, thought).
 PARTICIPLES = words(
+    "agreed disagreed freed guaranteed "
     "beaten begun bitten blown born borne bought broken brought built caught chosen dealt done "
     "drawn driven eaten fallen fed felt flown forgiven forgotten fought found frozen given gone "
     "got gotten grown had heard held hidden hung kept known laid led left lent lost made meant met "
@@ -67,8 +68,8 @@ GENERIC_MODIFIERS = words(
     "efficient empirical entire existing experimental extensive final first following further "
     "future general given good important improved initial key known latter main major more "
     "multiple new novel numerical numerous obtained original overall own particular possible "
-    "potential practical preliminary present presented previous prior promising proposed recent "
-    "related relevant resulting same second significant similar simple specific standard suggested "
+    "practical preliminary present presented previous prior promising proposed recent "
+    "related relevant resulting same second significant similar simple specific suggested "
     "theoretical third traditional typical underlying useful whole"
 )
 # Words that often open a sentence and are seldom a name.
@@ -85,5 +86,5 @@ COMMON_WORDS = words(
     "science short silicon silver single sleep small smart snow social soft software soil solar "
     "solid space sparse spatial star steel strong student sugar surface tea temperature thank "
     "thermal thin time traffic true unlike using water weak well wheat white wild wind wine woman "
-    "wood yeah yes young zinc"
+    "wood yeah yes young zinc hey hi hm mhm ah uh um wow"
 )
