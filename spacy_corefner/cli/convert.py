@@ -81,9 +81,9 @@ def _convert_files(inputs: Sequence[Path], output: Path, format: str | None) -> 
     records = read_inputs(inputs, skipped, format)
     first = next(records, None)
     if first is None:
-        if skipped.count:
-            return 1
-        raise CorefnerError(f"{inputs[0]}: found no documents")
+        if not skipped.count:
+            raise CorefnerError(f"{inputs[0]}: found no documents")
+        return 1
     nlp = _tokenizer() if output.suffix.lower() == ".spacy" else None
     _write(output, chain([first], records), nlp)
     return 1 if skipped.count else 0

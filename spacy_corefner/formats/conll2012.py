@@ -1,16 +1,15 @@
-"""CoNLL-2012: OntoNotes' columns, LitBank's, or OntoGUM's three (number, word, coreference)."""
+"""CoNLL-2012: OntoNotes' columns, LitBank's, or just [number,] word and coreference."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..clusters import Bounds
 from ..errors import CorefnerError
 from ..records import Entity, Record
 from .files import check_decoded, read_lines
 from .spacing import natural_text
-from .spans import Brackets, by_position, longest, to_clusters, to_offsets
+from .spans import Bounds, Brackets, by_position, longest, to_clusters, to_offsets
 
 BEGIN = re.compile(r"#\s*begin document\s*(?:\((.*)\))?;?\s*(?:part\s+(\d+))?", re.IGNORECASE)
 _END = re.compile(r"#\s*end document", re.IGNORECASE)
@@ -76,12 +75,12 @@ def parse_part(path: Path, lines: Lines) -> Part:
             part.sentences.append([])
             width = len(columns)
         # LitBank leaves its last column empty where there is no mention.
-        if len(columns) in (1, 2, 4) or (len(columns) != width and min(len(columns), width) < 12):
-            expected = "3, or 5 or more" if len(columns) == width else width
+        if len(columns) in (1, 4) or (len(columns) != width and min(len(columns), width) < 12):
+            expected = "2, 3, or 5 or more" if len(columns) == width else width
             raise CorefnerError(
                 f"{path}:{line_number}: expected {expected} columns, found {len(columns)}"
             )
-        part.sentences[-1].append(columns[1 if len(columns) == 3 else 3])
+        part.sentences[-1].append(columns[-2 if len(columns) <= 3 else 3])
         _add_mentions(part, columns[-1], count, mentions, path, line_number)
         if len(columns) > _NAME_COLUMN + 1:
             _add_names(part, columns[_NAME_COLUMN], count, names, path, line_number)
@@ -102,8 +101,10 @@ def _add_mentions(
     for opens, name, closes in marks:
         if opens:
             brackets.open(name, word, line)
+            part.clusters.setdefault(name, [])
         if closes:
-            part.clusters.setdefault(name, []).append((brackets.close(name, line)[0], word + 1))
+            start, _ = brackets.close(name, line)
+            part.clusters[name].append((start, word + 1))
 
 
 def _add_names(part: Part, cell: str, word: int, brackets: Brackets, path: Path, line: int) -> None:

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..clusters import Bounds
 from ..errors import CorefnerError
 from ..records import Entity, Offsets, Record
 from .files import check_decoded, read_lines
-from .spans import Brackets, by_position, to_clusters, to_offsets
+from .spans import Bounds, Brackets, by_position, to_clusters, to_offsets
 
 _NEWDOC = re.compile(r"#\s*newdoc\b(?:\s*id\s*=(.*))?")
 _NEWPAR = re.compile(r"#\s*newpar\b")
@@ -145,7 +144,7 @@ def _mentions(rows: list[Row], path: Path) -> list[tuple[str, Bounds, str]]:
         if _MARK.sub("", value) or not all(opens or closes for opens, _, closes in marks):
             raise CorefnerError(f'{path}:{row.line}: cannot read the brackets of "Entity={value}"')
         for opens, body, closes in marks:
-            name, label, *_ = *body.split("-"), ""
+            name, label = f"{body}-".split("-")[:2]
             if opens:
                 brackets.open(name, first, row.line, label)
             if not closes:

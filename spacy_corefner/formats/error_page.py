@@ -42,7 +42,7 @@ def error_page(pairs: Sequence[tuple[Record, Record]], title: str) -> str:
     has_ents = any(predicted.ents is not None for _, predicted in pairs)
     has_clusters = any(predicted.clusters is not None for _, predicted in pairs)
     totals: Counter[str] = Counter()
-    sections = []
+    sections: list[str] = []
     for gold, predicted in pairs:
         mistakes: list[Mistake] = []
         if has_clusters and gold.clusters is not None:

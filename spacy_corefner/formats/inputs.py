@@ -63,7 +63,9 @@ def read_inputs(
 
 def _read_file(path: Path, format: str | None) -> Iterator[Record | CorefnerError]:
     try:
-        yield from FORMATS[format or _tell_format(path)](path)
+        items = FORMATS[format or _tell_format(path)](path)
+        yield next(items, CorefnerError(f"{path}: this file holds no documents"))
+        yield from items
     except CorefnerError as error:
         yield error
     except OSError as error:
@@ -71,7 +73,7 @@ def _read_file(path: Path, format: str | None) -> Iterator[Record | CorefnerErro
 
 
 def _files(paths: Sequence[Path], on_error: OnError) -> Iterator[tuple[Path, str]]:
-    for path in paths:
+    for path in _without_brat_parts(paths):
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
             on_error(CorefnerError(f"{path}: no such file or folder"))
         elif not path.is_dir():
@@ -95,10 +97,8 @@ def _walk(folder: Path, on_error: OnError, visited: set[Path]) -> Iterator[Path]
     except OSError as error:
         on_error(CorefnerError(f"{folder}: {error.strerror}"))
         return
-    # A text with annotations beside it is read with them.
-    annotated = {entry.with_suffix(".txt") for entry in entries if entry.suffix == ".ann"}
-    for entry in entries:
-        if entry.name.startswith(".") or entry.name in brat.SETTINGS or entry in annotated:
+    for entry in _without_brat_parts(entries):
+        if entry.name.startswith("."):
             continue
         if entry.is_dir():
             yield from _walk(entry, on_error, visited)
@@ -106,6 +106,12 @@ def _walk(folder: Path, on_error: OnError, visited: set[Path]) -> Iterator[Path]
             yield entry
         else:
             on_error(CorefnerError(f"{entry}: this is a broken link, or not a regular file"))
+
+
+def _without_brat_parts(paths: Sequence[Path]) -> list[Path]:
+    """A text is read with its `.ann` file, and brat's settings hold no documents."""
+    texts = {path.with_suffix(".txt") for path in paths if path.suffix == ".ann"}
+    return [path for path in paths if path not in texts and path.name not in brat.SETTINGS]
 
 
 def _tell_format(path: Path) -> str:

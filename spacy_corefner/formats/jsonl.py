@@ -1,6 +1,7 @@
 """Document records, one JSON object a line."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -9,6 +10,8 @@ from typing import Any
 from ..errors import CorefnerError
 from ..records import Entity, Offsets, Record, RecordConcept
 from .files import SURROGATE, check_decoded, read_lines
+
+_WHOLE_FILE_JSON = re.compile(r"\s*(?:[\[{]\s*$|\[\s*\{)")
 
 
 def read(path: Path) -> Iterator[Record | CorefnerError]:
@@ -23,7 +26,7 @@ def read_objects(
     for number, line in read_lines(path):
         if not line.strip():
             continue
-        if first and (line.strip() in ("[", "{") or line.lstrip().startswith("[{")):
+        if first and _WHOLE_FILE_JSON.match(line):
             raise CorefnerError(f"{path}:{number}: this is not JSON Lines; write one object a line")
         first = False
         try:
@@ -50,7 +53,7 @@ def from_json(data: dict[str, Any]) -> Record:
     rest.pop("text", None)
     record = Record(text, extra=rest)
     if (value := rest.pop("id", None)) is not None:
-        record.id = str(value) if type(value) in (int, float) else _string(value, '"id"')
+        record.id = _id(value)
     if (value := rest.pop("title", None)) is not None:
         record.title = _string(value, '"title"')
     if (value := rest.pop("domain", None)) is not None:
@@ -128,10 +131,21 @@ def _items(value: Any, what: str) -> list[tuple[str, Any]]:
     return [(f"{what}[{i}]", item) for i, item in enumerate(value)]
 
 
+def _is_whole(value: Any) -> bool:
+    # A data frame writes 4 as 4.0 in a column that has gaps.
+    return type(value) is int or (type(value) is float and value.is_integer())
+
+
+def _id(value: Any) -> str:
+    if type(value) in (int, float):
+        return str(int(value) if _is_whole(value) else value)
+    return _string(value, '"id"')
+
+
 def _span(value: Any, text: str, what: str) -> Offsets:
-    if not (isinstance(value, list) and len(value) == 2 and all(type(n) is int for n in value)):
+    if not (isinstance(value, list) and len(value) == 2 and all(map(_is_whole, value))):
         raise _wrong(what, "two whole numbers, start and end", value)
-    start, end = value
+    start, end = map(int, value)
     if not 0 <= start < end <= len(text):
         raise CorefnerError(
             f"{what}: {start} to {end} is not a span of the text, which has {len(text)} characters"

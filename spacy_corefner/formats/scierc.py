@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..clusters import Bounds
 from ..errors import CorefnerError
 from ..records import Entity, Record
 from .jsonl import read_objects
 from .spacing import natural_text
-from .spans import by_position, longest, to_clusters, to_offsets
+from .spans import Bounds, by_position, longest, to_clusters, to_offsets
 
 
 def read(path: Path) -> Iterator[Record | CorefnerError]:

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ..clusters import Bounds, merge_groups
 from ..errors import CorefnerError
 from ..records import Entity, Offsets
+
+# Words of a corpus, the end exclusive.
+Bounds = tuple[int, int]
 
 
 class Brackets:
@@ -45,6 +47,8 @@ def to_clusters(
 
 def in_order(groups: Iterable[Iterable[Offsets]]) -> list[list[Offsets]]:
     """Clusters as a Doc gives them back: in text order, and joined where they share a mention."""
+    from ..clusters import merge_groups  # it imports spaCy, which `corefner --help` should not
+
     return sorted(sorted(group) for group in merge_groups(groups))
 
 
