@@ -124,6 +124,8 @@ def test_pronouns_become_names(markup, right):
         "We found X's\nkeys.",
         "Those who knew X agreed.",
         "We told X not to go.",
+        "We told X Tom had called.",
+        "We told X's mother.",
         "We like X very much.",
     ],
 )

@@ -31,6 +31,7 @@ _GIFTS = words(
     "access advice cash comfort confidence courage credit food hope information luck milk money "
     "permission pleasure strength tea coffee time trouble water"
 )
+_TELLING = words("assure assured promised remind reminded tell telling tells told warn warned")
 _NAMING = words("call called calling calls name named crowned elected appointed dubbed")
 _CAUSING = words(
     "bade feel felt find found hear heard help helped helping helps keep keeps kept leave leaves "
@@ -134,6 +135,8 @@ def _is_possessive_her(token: Token) -> bool:
         return verb not in _MOVING or (word == "home" and not ends)
     if verb in _CAUSING and (word in _COMPLEMENTS or (word.endswith("ing") and ends)):
         return word in ("ring", "wedding", "living", "painting", "writing", "training")
+    if verb in _TELLING and (second in AUXILIARIES or is_participle(second)):  # told her Tom left
+        return False
     if verb in _NAMING and word.istitle():
         return not ends
     if verb in _GIVING and (is_plural(word) or word in _GIFTS):  # gave her flowers (to Tom)
