@@ -1,1 +1,35 @@
 """Entities, coreference and a concept graph for spaCy."""
+
+import sys
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import CorefnerError
+
+if TYPE_CHECKING:
+    from .concepts.abbreviations import find_abbreviations
+    from .concepts.offsets import set_clusters
+    from .concepts.resolve import resolve_text
+    from .pipeline.loading import load
+
+__all__ = ["CorefnerError", "find_abbreviations", "load", "resolve_text", "set_clusters"]
+
+# spaCy takes seconds to import, and commands that only read a graph do without it.
+_HOMES = {
+    "find_abbreviations": ".concepts.abbreviations",
+    "load": ".pipeline.loading",
+    "resolve_text": ".concepts.resolve",
+    "set_clusters": ".concepts.offsets",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    import_module(".concepts.extensions", __name__)
+    return getattr(import_module(_HOMES[name], __name__), name)
+
+
+# Making any spaCy pipeline registers the `._` attributes too, through the factories' entry points.
+if "spacy" in sys.modules:
+    import_module(".concepts.extensions", __name__)

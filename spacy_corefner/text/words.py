@@ -55,7 +55,8 @@ def read_words(doc: "Doc") -> list[Word]:
             spaced = spaced and text not in _NO_SPACE_BEFORE and last.text not in _NO_SPACE_AFTER
         else:
             spaced = True
-        stopped = bool(_STOP.fullmatch(text)) or (stopped and length > 0 and text in _CLOSERS)
+        closes = stopped and length > 0 and text in _CLOSERS
+        stopped = closes or bool(_STOP.fullmatch(text)) or raw.endswith("$.")
         words.append(Word(start, end, text, spaced, sentence))
         gap, length = space, length + 1
     return words

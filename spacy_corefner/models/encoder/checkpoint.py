@@ -1,0 +1,77 @@
+"""Finds a transformer's files, in a folder or on the hub."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ...errors import CorefnerError
+
+DEFAULT = "FacebookAI/roberta-base"
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_SMALL_FILES = ["*.json", "*.txt", "*.model"]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    name: str
+    folder: Path
+    weights: Path
+
+    @property
+    def config(self) -> dict[str, Any]:
+        return json.loads((self.folder / "config.json").read_text(encoding="utf8"))
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when the weights do, without reading them all."""
+        stat = self.weights.stat()
+        identity = f"{self.weights.resolve()} {stat.st_size} {stat.st_mtime_ns}"
+        return hashlib.sha256(identity.encode()).hexdigest()[:16]
+
+
+def find_checkpoint(name: str) -> Checkpoint:
+    """The files of the model with this name or path. Only a first download uses the network."""
+    if name == DEFAULT:
+        name = os.environ.get("COREFNER_ENCODER") or name
+    return _find(name)
+
+
+@cache
+def _find(name: str) -> Checkpoint:
+    path = Path(name).expanduser()
+    if path.is_absolute() or path.is_dir() or name.startswith("."):
+        if found := _in_folder(name, path):
+            return found
+        raise CorefnerError(
+            f"{name}: not an encoder's folder, which has config.json and {' or '.join(_WEIGHTS)}"
+        )
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+
+    try:
+        config = try_to_load_from_cache(name, "config.json")
+        if isinstance(config, str) and (found := _in_folder(name, Path(config).parent)):
+            return found
+        # The weights come last, so that a folder which has them has everything.
+        snapshot_download(name, allow_patterns=_SMALL_FILES, ignore_patterns=["*/*"])
+        for weights in _WEIGHTS:
+            if found := _in_folder(name, Path(snapshot_download(name, allow_patterns=[weights]))):
+                return found
+        cause = "it has no weights"
+    except Exception as error:  # The hub's client has no one base class for its failures.
+        cause = type(error).__name__
+    setting = "COREFNER_ENCODER" if name == DEFAULT else "the component's model.encoder.name"
+    raise CorefnerError(
+        f"the encoder {name} is not in the Hugging Face cache and could not be downloaded "
+        f"({cause}). Connect once, or copy the model's files to a folder and set {setting} to it"
+    )
+
+
+def _in_folder(name: str, folder: Path) -> Checkpoint | None:
+    for weights in _WEIGHTS:
+        if (folder / weights).is_file() and (folder / "config.json").is_file():
+            return Checkpoint(name, folder, folder / weights)
+    return None

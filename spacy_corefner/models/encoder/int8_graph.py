@@ -1,0 +1,142 @@
+"""The first layers of a BERT or RoBERTa as an ONNX graph with 8-bit matrices.
+
+The graph is assembled from the weights rather than traced, so it uses ONNX Runtime's fused
+operators from the start and takes seconds to make. It reads one window: ids (1, pieces) give the
+mean of the chosen layers (1, pieces, width).
+
+Activations are quantised with one scale a tensor, so a few large values would take the whole
+range. Two exact rescalings prevent that: by channel after a norm, and by piece after the GELU.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy
+import onnxruntime
+from onnx import TensorProto, helper, numpy_helper
+from safetensors.numpy import load_file
+
+from .checkpoint import Checkpoint
+
+# Weights take 7 of their 8 bits. With all 8, x86 without VNNI saturates its 16-bit sums.
+_LEVELS = 63
+_FUSED = "com.microsoft"
+
+
+def build_graph(checkpoint: Checkpoint, layers: Sequence[int], sample: Sequence[int]) -> bytes:
+    """The serialised graph. `sample` is a window of any prose, which shows the large channels."""
+    config = checkpoint.config
+    kind = config.get("model_type"), config.get("hidden_act")
+    if kind not in [("bert", "gelu"), ("roberta", "gelu"), ("xlm-roberta", "gelu")]:
+        raise ValueError(f"it is for BERT and RoBERTa models, and this is {kind[0]}")
+    weights = {
+        _plain_name(name): value.astype("float32", copy=False)
+        for name, value in load_file(checkpoint.weights).items()
+    }
+    draft = _Graph(config, weights, layers, peaks={})
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(draft.serialise(list(draft.normed.values())), options)
+    states = session.run(None, {"ids": numpy.array([sample], dtype="int64")})
+    peaks = {
+        name: abs(state[0]).max(axis=0) for name, state in zip(draft.normed, states, strict=True)
+    }
+    del draft, session
+    graph = _Graph(config, weights, layers, peaks)
+    return graph.serialise([graph.output])
+
+
+def _plain_name(name: str) -> str:
+    name = name.removeprefix("roberta.").removeprefix("bert.")
+    return name.replace(".gamma", ".weight").replace(".beta", ".bias")
+
+
+class _Graph:
+    def __init__(
+        self,
+        config: dict[str, Any],
+        weights: dict[str, numpy.ndarray],
+        layers: Sequence[int],
+        peaks: dict[str, numpy.ndarray],
+    ) -> None:
+        self.config, self.weights, self.peaks = config, weights, peaks
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+        self.normed: dict[str, str] = {}  # each matrix that reads a norm, to its input
+        states = [self.embed()]
+        for i in range(max(layers)):
+            states.append(self.layer(states[-1], f"encoder.layer.{i}"))
+        self.output = self.op("Mean", *(states[i] for i in layers))
+
+    def embed(self) -> str:
+        words, places, types = (
+            self.weights[f"embeddings.{name}_embeddings.weight"]
+            for name in ("word", "position", "token_type")
+        )
+        if self.config["model_type"] != "bert":
+            places = places[self.config["pad_token_id"] + 1 :]
+        length = self.op("Shape", "ids", start=1)
+        zero, one = numpy.array([[0], [1]], dtype="int64")
+        placed = self.op("Slice", (places + types[0])[None], zero, length, one)
+        half = self.op("Gather", words.astype("float16"), "ids")
+        return self.add_and_norm(self.op("Cast", half, to=TensorProto.FLOAT), placed, "embeddings")
+
+    def layer(self, x: str, name: str) -> str:
+        parts = [self.damped(x, f"{name}.attention.self.{p}") for p in ("query", "key", "value")]
+        heads = self.config["num_attention_heads"]
+        mixed = self.op("MultiHeadAttention", *parts, num_heads=heads, domain=_FUSED)
+        mixed = self.linear(mixed, *self.parameters(f"{name}.attention.output.dense"))
+        x = self.add_and_norm(mixed, x, f"{name}.attention.output")
+        wide = self.op("Gelu", self.damped(x, f"{name}.intermediate.dense"), domain=_FUSED)
+        peak = self.op("Max", self.op("ReduceMax", wide, axes=[-1]), numpy.array(0.2, "float32"))
+        weight, bias = self.parameters(f"{name}.output.dense")
+        narrow = self.linear(self.op("Mul", wide, self.op("Reciprocal", peak)), weight)
+        return self.add_and_norm(self.op("Mul", narrow, peak), x, f"{name}.output", bias)
+
+    def damped(self, x: str, name: str) -> str:
+        """A linear layer whose large input channels are divided down, and their weights up."""
+        self.normed[name] = x
+        weight, bias = self.parameters(name)
+        if (peaks := self.peaks.get(name)) is None:
+            return self.linear(x, weight, bias)
+        damping = numpy.sqrt(numpy.maximum(peaks / (2 * numpy.median(peaks)), 1))
+        return self.linear(self.op("Mul", x, 1 / damping), weight * damping, bias)
+
+    def linear(self, x: str, weight: numpy.ndarray, *bias: numpy.ndarray) -> str:
+        scale = numpy.maximum(abs(weight).max(axis=1), 1e-8) / _LEVELS
+        levels = numpy.rint(weight / scale[:, None]).astype("int8").T
+        return self.op("DynamicQuantizeMatMul", x, levels, scale, "", *bias, domain=_FUSED)
+
+    def add_and_norm(self, x: str, skip: str, name: str, *bias: numpy.ndarray) -> str:
+        inputs = (x, skip, *self.parameters(f"{name}.LayerNorm"), *bias)
+        epsilon = self.config.get("layer_norm_eps", 1e-12)
+        return self.op("SkipLayerNormalization", *inputs, epsilon=epsilon, domain=_FUSED)
+
+    def parameters(self, name: str) -> tuple[numpy.ndarray, numpy.ndarray]:
+        return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+
+    def op(self, kind: str, *inputs: str | numpy.ndarray, **attributes: Any) -> str:
+        """Add a node, and return its output's name. An array becomes a constant."""
+        names = []
+        for value in inputs:
+            if isinstance(value, str):
+                names.append(value)
+            else:
+                names.append(f"constant{len(self.constants)}")
+                self.constants.append(numpy_helper.from_array(value, names[-1]))
+        output = f"node{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, names, [output], **attributes))
+        return output
+
+    def serialise(self, outputs: list[str]) -> bytes:
+        # The session wants each output once, and three matrices read the same norm.
+        copies = [self.op("Identity", name) for name in outputs]
+        graph = helper.make_graph(
+            self.nodes,
+            "encoder",
+            [helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "pieces"])],
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in copies],
+            self.constants,
+        )
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()

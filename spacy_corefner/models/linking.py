@@ -1,0 +1,96 @@
+"""From ranked antecedents to clusters."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+from ..clusters import Bounds, merge_groups
+from ..nn.ranker import Links
+from ..text.heads import head_index
+from ..text.lexicon import PRONOUN_KINDS
+from .reading import Reading
+
+_GENDER = {word: kind for kind in ("he", "she") for word in PRONOUN_KINDS[kind]}
+# The confidence given to a link that rests on a repeated name alone.
+_NAME_LINK = 0.8
+
+
+class Anaphor(NamedTuple):
+    span: Bounds  # in words
+    antecedents: list[tuple[Bounds, float]]  # each with its probability
+
+
+@dataclass(eq=False)
+class Chain:
+    spans: list[Bounds]
+    gender: str | None
+    links: list[float] = field(default_factory=list)  # the probability of each span but the first
+
+    @property
+    def confidence(self) -> float:
+        return round(fmean(self.links), 4)
+
+
+def find_anaphors(links: Links) -> Iterator[Anaphor]:
+    options = defaultdict(list)
+    for anaphor, antecedent, probability in zip(*(part.tolist() for part in links), strict=True):
+        options[tuple(anaphor)].append((tuple(antecedent), probability))
+    return (Anaphor(*item) for item in options.items())
+
+
+def link(reading: Reading, anaphors: Iterable[Anaphor], threshold: float) -> list[Chain]:
+    """Left to right, put each anaphor in the chain that has most of its probability."""
+    chains: dict[Bounds, Chain] = {}
+
+    def chain_of(span: Bounds) -> Chain:
+        if span not in chains:
+            gender = _GENDER.get(reading.words[span[0]].text.lower())
+            chains[span] = Chain([span], gender if span[0] == span[1] else None)
+        return chains[span]
+
+    for span, antecedents in anaphors:
+        own = chain_of(span)
+        shares: dict[Chain, float] = defaultdict(float)
+        for antecedent, probability in antecedents:
+            chain = chain_of(antecedent)
+            if not (own.gender and chain.gender and own.gender != chain.gender):
+                shares[chain] += probability
+        best = max(shares, key=shares.__getitem__, default=None)
+        if best is not None and shares[best] >= threshold:
+            best.spans.append(span)
+            best.links.append(shares[best])
+            best.gender = best.gender or own.gender
+            chains[span] = best
+    return [chain for chain in dict.fromkeys(chains.values()) if chain.links]
+
+
+def join_distant(
+    reading: Reading,
+    chains: list[Chain],
+    names: Iterable[list[Bounds]],
+    distance: int,
+    threshold: float,
+) -> list[Chain]:
+    """Join the mentions of a name that are further apart than the ranker is sure to see."""
+    if threshold > _NAME_LINK:
+        return chains
+    # Of the mentions with one head, the shortest stands for the name.
+    by_head = {
+        first + head_index([word.text for word in reading.words[first : last + 1]]): (first, last)
+        for first, last in sorted((s for c in chains for s in c.spans), key=lambda s: s[0] - s[1])
+    }
+    bridges = [
+        Chain([by_head.get(earlier[1], earlier), by_head.get(later[1], later)], None, [_NAME_LINK])
+        for mentions in names
+        for earlier, later in pairwise(mentions)
+        if later[0] - earlier[0] > distance
+    ]
+    parts = [*chains, *bridges]
+    joined = [Chain(spans, None) for spans in merge_groups(part.spans for part in parts)]
+    chain_of = {span: chain for chain in joined for span in chain.spans}
+    for part in parts:
+        chain_of[part.spans[0]].links += part.links
+    return [chain for chain in joined if len(chain.spans) > 1]

@@ -1,0 +1,61 @@
+"""From an encoder's vectors to the states that a head works on."""
+
+import torch
+from torch import Tensor, nn
+
+# Ids that describe a word's form come from a table of this size.
+FORMS = 1024
+
+
+class Dropout(nn.Module):
+    """Dropout with a cheap mask.
+
+    Torch draws a number for every element, which is a third of a training step on the CPU. This
+    reads each row's mask from a random place in one short random strip.
+    """
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.rate = rate
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training or not self.rate:
+            return x
+        places = 4096
+        strip = (torch.rand(places + x.shape[-1], device=x.device) >= self.rate) / (1 - self.rate)
+        rows = torch.randint(places, (x[..., 0].numel(),), device=x.device)
+        return x * strip.unfold(0, x.shape[-1], 1).index_select(0, rows).view(x.shape)
+
+
+class Reader(nn.Module):
+    """A projection of the standardised vectors, the words' forms, and a BiLSTM over both.
+
+    It reads one text a call, so there is no padding that could change a result.
+    """
+
+    mean: Tensor
+    spread: Tensor
+
+    def __init__(self, input_width: int, width: int, dropout: float) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(input_width))
+        self.register_buffer("spread", torch.ones(input_width))
+        self.project = nn.Linear(input_width, width)
+        self.forms = nn.Embedding(FORMS, width)
+        nn.init.normal_(self.forms.weight, std=0.1)
+        self.lstm = nn.LSTM(width, width // 2, bidirectional=True)
+        self.dropout = Dropout(dropout)
+
+    def calibrate(self, sample: Tensor) -> None:
+        """Take each channel's scale from a sample: a transformer's differ a hundredfold."""
+        self.mean.copy_(sample.mean(0))
+        self.spread.copy_(sample.std(0).clamp(min=0.05))
+
+    def standardise(self, vectors: Tensor) -> Tensor:
+        return (vectors - self.mean) / self.spread
+
+    def forward(self, standard: Tensor, forms: Tensor) -> Tensor:
+        """(words, input width) and (words, kinds of form) to (words, width)."""
+        x = self.project(self.dropout(standard)) * 0.5 + self.forms(forms).sum(1)
+        states, _ = self.lstm(self.dropout(x)[:, None])
+        return self.dropout(states[:, 0] * 2 + x * 0.5)

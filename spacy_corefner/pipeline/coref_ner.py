@@ -1,0 +1,185 @@
+"""`coref_ner`: a tagger that reads coreference clusters, after Dai, Fei and Li (2019)."""
+
+import random
+import warnings
+from collections.abc import Callable, Iterable
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..clusters import Bounds, has_clusters, read_clusters
+from ..concepts import extensions  # noqa: F401 - registers the `._` attributes
+from ..errors import CorefnerError
+from ..models.bridge import Job, shim_of
+from ..models.bundled import bundled_file, read_facts
+from ..models.encoder import DEFAULT_ENCODER
+from ..models.reading import Reading, gold_to_words
+from ..models.tagger import free_tags, gold_tags, make_input, read_tags
+from ..text.words import is_bare_formula
+from .head_pipe import HeadPipe
+from .scorers import score_ner
+
+# Each entity's tokens, label and probability.
+Prediction = list[tuple[Bounds, str, float]]
+
+
+class CorefNER(HeadPipe):
+    factory = "coref_ner"
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str = "coref_ner",
+        *,
+        pretrained: str = "science",
+        clusters: str = "auto",
+        cluster_dropout: float = 0.5,
+        label_map: dict[str, str] | None = None,
+        scorer: Callable | None = score_ner,
+    ) -> None:
+        if clusters not in ("auto", "doc", "matcher"):
+            raise CorefnerError(f"{name}: clusters must be auto, doc or matcher, not {clusters!r}")
+        if not 0 <= cluster_dropout <= 1:
+            raise CorefnerError(f"{name}: cluster_dropout must be from 0 to 1")
+        super().__init__(vocab, model, name, pretrained, scorer)
+        self.clusters, self.cluster_dropout = clusters, cluster_dropout
+        self.label_map = dict(label_map or {})
+
+    @property
+    def label_data(self) -> list[str]:
+        """The model's own labels, before `label_map`."""
+        if "labels" in self.cfg:
+            return list(self.cfg["labels"])
+        return read_facts(bundled_file(self.pretrained, self.factory))["cfg"]["labels"]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.label_map.get(label, label) for label in self.label_data))
+
+    def add_label(self, label: str) -> int:
+        """Name a label for the next `initialize`. A model's labels are fixed once it is built."""
+        if label in self.cfg.get("labels", ()):
+            return 0
+        if self.has_weights:
+            raise CorefnerError(f"{self.name}: add {label!r} before the component is initialised")
+        self.cfg["labels"] = [*self.cfg.get("labels", ()), label]
+        return 1
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: list[str] | None = None,
+        start_from: str | None = None,
+        feature_cache: str | None = None,
+    ) -> None:
+        if labels is None:
+            labels = [ent.label_ for example in get_examples() for ent in example.reference.ents]
+        added = [] if self.has_weights else self.cfg.get("labels", [])
+        source, weights = self.read_source(start_from) if start_from else ({}, {})
+        self.cfg["labels"] = sorted({*added, *labels}) or source.get("labels", [])
+        if not self.cfg["labels"]:
+            warnings.warn(
+                f"{self.name} was initialised with no entities, so it will find none. "
+                "To use its bundled weights, do not initialise it.",
+                stacklevel=2,
+            )
+        self.build_head(get_examples, nlp, feature_cache, labels=len(self.cfg["labels"]))
+        if start_from:
+            shim = shim_of(self.model)
+            if source["labels"] != self.cfg["labels"]:  # then only the layers below the tags fit
+                fresh = shim.head.state_dict()
+                weights |= {k: v for k, v in fresh.items() if k.startswith(("output.", "crf."))}
+            shim.load(shim.cfg, weights)
+
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        self.ensure_weights()
+        labels = [self.label_map.get(label, label) for label in self.cfg["labels"]]
+        readings = [Reading(doc) for doc in docs]
+        jobs = [
+            Job(r.doc, make_input(r, self._clusters(r), free_tags(r, len(labels))))
+            for r in readings
+        ]
+        predictions = []
+        for reading, outputs in zip(readings, self.model.predict(jobs), strict=True):
+            found = [
+                (reading.to_tokens(*words), labels[label], score)
+                for decoded in outputs
+                for words, label, score in read_tags(decoded)
+            ]
+            doc = reading.doc
+            predictions.append([e for e in found if not is_bare_formula(doc[slice(*e[0])].text)])
+        return predictions
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
+        for doc, entities in zip(docs, scores, strict=True):
+            spans = [Span(doc, start, end, label=label) for (start, end), label, _ in entities]
+            untagged = [Span(doc, token.i, token.i + 1) for token in doc if not token.ent_iob]
+            doc.set_ents([], outside=untagged, default="unmodified")
+            doc.set_ents(spans, default="unmodified")
+            for span, (_, _, score) in zip(spans, entities, strict=True):
+                span._.ner_score = round(score, 4)
+
+    def training_job(self, example: Example) -> Job:
+        """Clusters come from the predicted Doc, else from the gold one, else from the matcher."""
+        reading, reference = Reading(example.predicted), example.reference
+        if self.clusters != "matcher" and not has_clusters(reading.doc) and has_clusters(reference):
+            clusters = [gold_to_words(example, reading, c) for c in read_clusters(reference)]
+        else:
+            clusters = self._clusters(reading)
+        # Gold clusters, and a resolver's on its own training texts, are better than any that
+        # the tagger will get later.
+        clusters = [c for c in clusters if random.random() >= self.cluster_dropout]
+        if unknown := {ent.label_ for ent in reference.ents} - set(self.cfg["labels"]):
+            raise CorefnerError(f"{self.name} was initialised without the label {min(unknown)!r}")
+        allowed = gold_tags(example, reading, self.cfg["labels"])
+        return Job(reading.doc, make_input(reading, clusters, allowed))
+
+    def _clusters(self, reading: Reading) -> list[list[Bounds]]:
+        if self.clusters == "doc" or (self.clusters == "auto" and has_clusters(reading.doc)):
+            clusters = read_clusters(reading.doc)
+        else:
+            from ..concepts.matching import match_names
+
+            clusters = match_names(reading.doc)
+        return [reading.to_words(cluster) for cluster in clusters]
+
+
+@Language.factory(
+    "coref_ner",
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
+    default_config={
+        "model": {"@architectures": "spacy_corefner.CorefTagger.v1", "encoder": DEFAULT_ENCODER},
+        "pretrained": "science",
+        "clusters": "auto",
+        "cluster_dropout": 0.5,
+        "label_map": {},
+        "scorer": {"@scorers": "spacy_corefner.ner_scorer.v1"},
+    },
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+)
+def make_coref_ner(
+    nlp: Language,
+    name: str,
+    model: Model,
+    pretrained: str,
+    clusters: str,
+    cluster_dropout: float,
+    label_map: dict[str, str],
+    scorer: Callable | None,
+) -> CorefNER:
+    return CorefNER(
+        nlp.vocab,
+        model,
+        name,
+        pretrained=pretrained,
+        clusters=clusters,
+        cluster_dropout=cluster_dropout,
+        label_map=label_map,
+        scorer=scorer,
+    )

@@ -1,0 +1,120 @@
+"""`coref_resolver`: span-ranking coreference, written to `doc.spans`."""
+
+from collections.abc import Callable, Iterable
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..clusters import Bounds, read_clusters, write_clusters
+from ..concepts import extensions  # noqa: F401 - registers the `._` attributes
+from ..docs import MENTIONS
+from ..errors import CorefnerError
+from ..models.bridge import Job, shim_of
+from ..models.encoder import DEFAULT_ENCODER
+from ..models.linking import Chain, find_anaphors, join_distant, link
+from ..models.reading import Reading, gold_to_words
+from ..models.resolver import CONTEXT, make_passages
+from ..nn.ranker import SINGLETON
+from .head_pipe import HeadPipe
+from .scorers import score_coref
+
+# Each cluster's mentions, and its confidence.
+Prediction = list[tuple[list[Bounds], float]]
+
+
+class CorefResolver(HeadPipe):
+    factory = "coref_resolver"
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str = "coref_resolver",
+        *,
+        pretrained: str = "general",
+        threshold: float = 0.4,
+        scorer: Callable | None = score_coref,
+    ) -> None:
+        if not 0 <= threshold <= 1:
+            raise CorefnerError(f"{name}: threshold must be from 0 to 1, not {threshold}")
+        super().__init__(vocab, model, name, pretrained, scorer)
+        self.threshold = threshold
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        start_from: str | None = None,
+        feature_cache: str | None = None,
+    ) -> None:
+        self.build_head(get_examples, nlp, feature_cache)
+        if start_from:
+            shim = shim_of(self.model)
+            shim.load(shim.cfg, self.read_source(start_from)[1])
+
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        self.ensure_weights()
+        readings = [Reading(doc) for doc in docs]
+        longest = self.model.attrs["longest_mention"]
+        results = self.model.predict([Job(r.doc, make_passages(r, longest)) for r in readings])
+        predictions = []
+        for reading, passages in zip(readings, results, strict=True):
+            anaphors = (anaphor for links in passages for anaphor in find_anaphors(links))
+            chains = self._with_distant_names(reading, link(reading, anaphors, self.threshold))
+            clusters = [
+                (sorted(reading.to_tokens(*span) for span in chain.spans), chain.confidence)
+                for chain in chains
+            ]
+            predictions.append(sorted(clusters))
+        return predictions
+
+    def _with_distant_names(self, reading: Reading, chains: list[Chain]) -> list[Chain]:
+        if len(reading.words) <= CONTEXT:
+            return chains
+        from ..concepts.matching import match_names
+
+        names = (reading.to_words(group) for group in match_names(reading.doc))
+        return join_distant(reading, chains, names, CONTEXT, self.threshold)
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
+        for doc, clusters in zip(docs, scores, strict=True):
+            write_clusters(doc, [spans for spans, _ in clusters], [score for _, score in clusters])
+
+    def training_job(self, example: Example) -> Job:
+        """Entities, and the spans in `doc.spans["mentions"]`, teach it what a mention is."""
+        reading, reference = Reading(example.predicted), example.reference
+        others = [(s.start, s.end) for s in (*reference.ents, *reference.spans.get(MENTIONS, ()))]
+        gold = dict.fromkeys(gold_to_words(example, reading, others), SINGLETON)
+        for number, cluster in enumerate(read_clusters(reference), 1):
+            gold.update(dict.fromkeys(gold_to_words(example, reading, cluster), number))
+        exhaustive = not reference.user_data.get("partial_mentions")
+        longest = self.model.attrs["longest_mention"]
+        return Job(reading.doc, make_passages(reading, longest, gold, exhaustive))
+
+
+@Language.factory(
+    "coref_resolver",
+    assigns=["doc.spans"],
+    default_config={
+        "model": {"@architectures": "spacy_corefner.SpanRanker.v1", "encoder": DEFAULT_ENCODER},
+        "pretrained": "general",
+        "threshold": 0.4,
+        "scorer": {"@scorers": "spacy_corefner.coref_scorer.v1"},
+    },
+    default_score_weights={"coref_f": 1.0, "coref_p": 0.0, "coref_r": 0.0},
+)
+def make_coref_resolver(
+    nlp: Language,
+    name: str,
+    model: Model,
+    pretrained: str,
+    threshold: float,
+    scorer: Callable | None,
+) -> CorefResolver:
+    return CorefResolver(
+        nlp.vocab, model, name, pretrained=pretrained, threshold=threshold, scorer=scorer
+    )

@@ -1,0 +1,118 @@
+"""What the trainable components share: bundled weights, streaming and the training step."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, ClassVar
+
+import spacy
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, NumpyOps, Optimizer, set_dropout_rate
+
+from ..errors import CorefnerError
+from ..models.bridge import Job, shim_of
+from ..models.bundled import bundled_file, bundled_names, load_head
+from ..models.encoder import is_frozen, keep_features
+
+_SAMPLE_DOCS = 20
+
+
+class HeadPipe(TrainablePipe):
+    """A pipe that uses its bundled weights unless it has been initialised or loaded."""
+
+    factory: ClassVar[str]
+
+    def __init__(
+        self, vocab: Vocab, model: Model, name: str, pretrained: str, scorer: Callable | None
+    ) -> None:
+        if pretrained not in ("general", "science"):
+            raise CorefnerError(f"{name}: pretrained must be general or science, not {pretrained!r}")
+        self.vocab, self.model, self.name = vocab, model, name
+        self.pretrained, self.scorer = pretrained, scorer
+        self.cfg: dict[str, Any] = {}
+
+    def training_job(self, example: Example) -> Job:
+        raise NotImplementedError
+
+    @property
+    def has_weights(self) -> bool:
+        return shim_of(self.model).head is not None
+
+    def ensure_weights(self) -> None:
+        if not self.has_weights:
+            self.cfg.update(load_head(self.model, bundled_file(self.pretrained, self.factory)))
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        # On the CPU a batch gains nothing. One Doc at a time reaches the next component while its
+        # vectors are still at hand, and keeps memory flat.
+        alone = isinstance(self.model.ops, NumpyOps) and is_frozen(self.model.get_ref("encoder"))
+        return super().pipe(stream, batch_size=1 if alone else batch_size)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """`drop` is for the encoder layer. The head has the dropout of its architecture."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        if not any(len(example.predicted) for example in examples):
+            return losses
+        self.ensure_weights()
+        set_dropout_rate(self.model, drop)
+        outputs, backprop = self.model.begin_update([self.training_job(eg) for eg in examples])
+        backprop(outputs)
+        if sgd:
+            self.finish_update(sgd)
+        losses[self.name] += sum(loss.item() for of_doc in outputs for loss in of_doc)
+        return losses
+
+    def build_head(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        nlp: Language | None,
+        feature_cache: str | None,
+        **sizes: int,
+    ) -> None:
+        validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
+        # A frozen component that annotates for this one would else encode every batch again.
+        others = [pipe for _, pipe in nlp.components if isinstance(pipe, HeadPipe)] if nlp else []
+        keep_features([pipe.model for pipe in [self, *others]], feature_cache)
+        sample = [Job(eg.predicted, []) for eg in islice(get_examples(), _SAMPLE_DOCS)]
+        self.model.initialize(X=sample, Y=sizes)
+
+    def read_source(self, start_from: str) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The `cfg` and the head's weights of bundled weights or of a trained pipeline."""
+        if start_from in bundled_names(self.factory):
+            model = self.model.copy()
+            cfg = load_head(model, bundled_file(start_from, self.factory))
+            return cfg, shim_of(model).head.state_dict()
+        if not (Path(start_from) / "config.cfg").is_file() and not spacy.util.is_package(start_from):
+            raise CorefnerError(
+                f"start_from = {start_from!r} is neither a trained pipeline nor bundled weights "
+                f"({', '.join(bundled_names(self.factory))})"
+            )
+        sources = {n: p for n, p in spacy.load(start_from).components if type(p) is type(self)}
+        if not sources:
+            raise CorefnerError(f"start_from = {start_from!r} has no {self.factory}")
+        source: Any = sources.get(self.name) or next(iter(sources.values()))
+        return source.cfg, shim_of(source.model).head.state_dict()
+
+    # What is saved holds its own weights, so that a later release's cannot change its results.
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        self.ensure_weights()
+        return super().to_bytes(exclude=exclude)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self.ensure_weights()
+        super().to_disk(path, exclude=exclude)

@@ -1,0 +1,25 @@
+"""The bundled pipelines."""
+
+from importlib.metadata import version
+
+import spacy
+from spacy.language import Language
+
+from ..errors import CorefnerError
+from ..models.bundled import bundled_names
+
+
+def load(name: str = "science", *, backend: str = "auto") -> Language:
+    """An English pipeline on the bundled `science` or `general` weights.
+
+    `backend` is how the encoder runs: `auto`, `int8` or `float32`.
+    """
+    if name not in ("science", "general"):
+        raise CorefnerError(f"there is no bundled pipeline {name!r}, only science and general")
+    nlp = spacy.blank("en", meta={"name": name, "version": version("spacy-corefner")})
+    for factory in ("coref_resolver", "coref_ner"):
+        if name in bundled_names(factory):
+            config = {"pretrained": name, "model": {"encoder": {"backend": backend}}}
+            nlp.add_pipe(factory, config=config)
+    nlp.add_pipe("concept_collapser")
+    return nlp
