@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from spacy.tokens import Doc, Token
 
 from ..clusters import Bounds
-from ..text.heads import is_content
+from ..text.heads import is_content, is_participle
 from ..text.lexicon import (
     ARTICLES,
     DEMONSTRATIVES,
@@ -17,7 +17,7 @@ from ..text.lexicon import (
 )
 from .capitals import Capitals, opens_sentence
 from .names import is_generic, without_stop
-from .phrases import AND, FORMULA, Piece, core_length, head_place, is_adverb, is_participle, pieces
+from .phrases import AND, FORMULA, Piece, core_length, head_place, is_adverb, pieces
 from .plurals import is_plural
 from .pronouns import Name, is_replaceable, substitute
 from .wordlists import AUXILIARIES, INDEFINITE_PRONOUNS, NUMBERS, QUANTIFIERS, words
@@ -27,7 +27,6 @@ _LONGEST_NAME = 20  # anything longer is a clause
 _DEEPEST = 4  # pronouns within names within names
 # "Every student lost his pen" does not mean "every student's pen".
 _BINDERS = words("any each either every neither no what whatever which whichever who whoever whose")
-_AMOUNTS = words("few lot little couple number bit")
 _NO_NAMES = INDEFINITE_PRONOUNS | NUMBERS | QUANTIFIERS | AUXILIARIES | words("here there now then")
 _BEFORE_VERBS = words("i we you he she they who n't not")
 _PLURALS = words("police cattle staff data personnel clergy folk sheep fish deer species youth")
@@ -123,10 +122,8 @@ class Naming:
     def _first_word(self, best: _Candidate, number: int) -> str:
         token = self.doc[best.core[0].i]
         rest = [piece.text for piece in best.core[1:]]
-        # Once it has been mentioned, "a chemist" is "the chemist".
-        article = token.text in ("a", "an") or (token.text in ("A", "An") and opens_sentence(token))
-        if article and rest and _is_article(rest):
-            return "the"
+        if token.text in ("A", "An") and rest and opens_sentence(token) and _is_article(rest):
+            return token.lower_
         titled = token.lower_ not in DETERMINERS and rest and rest[0].istitle()
         return token.lower_ if not titled and self._is_common(token, rest, number) else token.text
 
@@ -245,9 +242,8 @@ def _is_plural_phrase(text: list[str]) -> bool:
 
 
 def _is_article(rest: list[str]) -> bool:
-    """Whether "a" before these words can become "the": not in "a few cells" or "A and B"."""
-    amount = rest[0] in _AMOUNTS and (rest[0] == "few" or rest[1:2] == ["of"])
-    return not amount and rest[0] not in AND and rest[0] != "-"
+    """Whether "A" before these words is an article: not in "A and B" or "A-type stars"."""
+    return rest[0] not in AND and rest[0] != "-"
 
 
 def _without_stray_quotes(found: list[Piece]) -> list[Piece]:

@@ -4,18 +4,17 @@ from typing import NamedTuple
 
 from spacy.tokens import Span
 
-from ..text.heads import ends_noun_group, head_index, is_content
+from ..text.heads import ends_noun_group, head_index, is_content, is_participle
 from ..text.latex import find_formulas
 from ..text.lexicon import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, PRONOUNS, RELATIVES
 from .plurals import is_plural
-from .wordlists import ADVERBS, AUXILIARIES, PARTICIPLES, words
+from .wordlists import ADVERBS, AUXILIARIES, words
 
 AND = words("and or nor & plus")
 FORMULA = "formula"  # what each token of a formula reads as
 _EDGE_MARKS = words(". , ; : ! ? … ... - -- – —")
 _ASIDES = words("( [ : ; -- — – . ! ?")
 _SUBJECTS = words("I we you he she they")
-_NOT_PARTICIPLES = words("hundred sacred naked wicked infrared watershed seabed testbed hatred")
 _SUFFIXES = words("inc inc. ltd ltd. corp corp. co. plc llc jr jr. sr.")
 
 
@@ -48,11 +47,6 @@ def pieces(span: Span) -> list[Piece]:
     while found and found[-1].text in _EDGE_MARKS:
         found.pop()
     return found
-
-
-def is_participle(word: str) -> bool:
-    regular = len(word) > 3 and word.endswith("ed") and not word.endswith("eed") and word.islower()
-    return word in PARTICIPLES or (regular and word not in _NOT_PARTICIPLES)
 
 
 def is_adverb(word: str) -> bool:
@@ -135,8 +129,7 @@ def head_place(text: list[str]) -> int:
     core = text[: core_length(text)]
     while len(core) > 1 and (core[-1] in ADVERBS or core[-1].lower() in _SUFFIXES):
         core.pop()
-    # Within the core an -ing word is a noun, which `head_index` would not always take it for.
-    return head_index([w[:-1] if w.endswith("ing") and w not in PREPOSITIONS else w for w in core])
+    return head_index(core)
 
 
 class Phrase:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from spacy.tokens import Token
 
-from ..text.heads import is_content
+from ..text.heads import is_content, is_participle
 from ..text.lexicon import DETERMINERS, PREPOSITIONS, PRONOUNS
 from .capitals import opens_sentence
-from .phrases import is_adverb, is_participle
+from .phrases import is_adverb
 from .plurals import is_plural
 from .wordlists import AUXILIARIES, INDEFINITE_PRONOUNS, NUMBERS, words
 

@@ -30,14 +30,6 @@ ADVERBS = words(
     "twice yesterday yet"
 )
 # Irregular ones, less those that are as often nouns or plain verbs (cut, set, run, thought).
-PARTICIPLES = words(
-    "agreed disagreed freed guaranteed "
-    "beaten begun bitten blown born borne bought broken brought built caught chosen dealt done "
-    "drawn driven eaten fallen fed felt flown forgiven forgotten fought found frozen given gone "
-    "got gotten grown had heard held hidden hung kept known laid led left lent lost made meant met "
-    "paid ridden risen said seen sent shaken shown slept sold sought spent spoken stolen stood "
-    "struck sung sworn taken taught thrown told torn understood won worn written"
-)
 TITLES = words(
     "mr mrs ms miss madam sir dame lord lady dr doctor prof professor president senator sen "
     "governor gov mayor judge justice minister chancellor captain capt colonel col gen general "

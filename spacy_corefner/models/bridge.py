@@ -69,7 +69,9 @@ class HeadShim(PyTorchShim):
     def use_params(self, params: dict) -> Iterator[None]:
         """Use the optimiser's averages. Thinc's own shim looks for them under other keys."""
         named = [] if self.head is None else self.head.named_parameters()
-        swaps = [(p, p.data, params[self.id, name]) for name, p in named if (self.id, name) in params]
+        swaps = [
+            (p, p.data, params[self.id, name]) for name, p in named if (self.id, name) in params
+        ]
         for parameter, _, average in swaps:
             parameter.data = xp2torch(average, device=parameter.device)
         try:

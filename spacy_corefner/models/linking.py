@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..clusters import Bounds, merge_groups
 from ..nn.ranker import Links
 from ..text.heads import head_index
-from ..text.lexicon import PRONOUN_KINDS
+from ..text.lexicon import PRONOUN_KINDS, PRONOUNS
 from .reading import Reading
 
 _GENDER = {word: kind for kind in ("he", "she") for word in PRONOUN_KINDS[kind]}
@@ -44,6 +44,7 @@ def find_anaphors(links: Links) -> Iterator[Anaphor]:
 def link(reading: Reading, anaphors: Iterable[Anaphor], threshold: float) -> list[Chain]:
     """Left to right, put each anaphor in the chain that has most of its probability."""
     chains: dict[Bounds, Chain] = {}
+    support: dict[Bounds, float] = defaultdict(float)  # the surest link that each span is part of
 
     def chain_of(span: Bounds) -> Chain:
         if span not in chains:
@@ -55,6 +56,7 @@ def link(reading: Reading, anaphors: Iterable[Anaphor], threshold: float) -> lis
         own = chain_of(span)
         shares: dict[Chain, float] = defaultdict(float)
         for antecedent, probability in antecedents:
+            support[antecedent] = max(support[antecedent], probability)
             chain = chain_of(antecedent)
             if not (own.gender and chain.gender and own.gender != chain.gender):
                 shares[chain] += probability
@@ -64,7 +66,26 @@ def link(reading: Reading, anaphors: Iterable[Anaphor], threshold: float) -> lis
             best.links.append(shares[best])
             best.gender = best.gender or own.gender
             chains[span] = best
-    return [chain for chain in dict.fromkeys(chains.values()) if chain.links]
+            support[span] = shares[best]
+    found = list(dict.fromkeys(chains.values()))
+    for chain in found:
+        chain.spans = _without_variants(reading, chain.spans, support)
+    return [chain for chain in found if len(chain.spans) > 1]
+
+
+def _without_variants(
+    reading: Reading, spans: list[Bounds], support: dict[Bounds, float]
+) -> list[Bounds]:
+    """Two guesses at the edges of one mention can both be linked. The surer one stays."""
+    kept = []
+    taken: set[int] = set()
+    for first, last in sorted(spans, key=support.__getitem__, reverse=True):
+        if first == last and reading.words[first].text.lower() in PRONOUNS:
+            kept.append((first, last))  # the girl with her dog
+        elif taken.isdisjoint(words := range(first, last + 1)):
+            kept.append((first, last))
+            taken.update(words)
+    return kept
 
 
 def join_distant(

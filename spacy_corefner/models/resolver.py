@@ -11,7 +11,8 @@ from thinc.api import Model
 from ..clusters import Bounds
 from ..errors import CorefnerError
 from ..nn.ranker import NO_MENTION, Passage, SpanRanker
-from .bridge import Encoder, Job, with_head
+from .bridge import Encoder, Job, init, shim_of, with_head
+from .encoder import is_frozen, lend_attention
 from .reading import Reading, word_forms
 from .word_facts import word_facts
 
@@ -19,6 +20,9 @@ from .word_facts import word_facts
 # `CONTEXT` words of the one before, so the work grows in step with the length.
 _NEW_WORDS = 800
 CONTEXT = 400
+# By layer, both counted from 0, the heads of roberta-base whose attention most often finds an
+# antecedent in OntoGUM's training texts.
+_COREFERENCE_HEADS = {4: [11], 5: [3, 4, 9], 6: [8, 9, 10], 7: [9], 8: [6], 11: [10]}
 _NEVER_FIRST = frozenset([",", ".", ";", ":", "!", "?", ")", "]", "and", "or", "of"])
 _NEVER_LAST = frozenset([",", ";", ":", "(", "[", "and", "or", "a", "an", "the"])
 
@@ -44,14 +48,20 @@ def build_span_ranker(
         shortlist=shortlist,
         dropout=dropout,
     )
-    return with_head("span_ranker", encoder, build, longest_mention=longest_mention)
+    model = with_head("span_ranker", encoder, build, longest_mention=longest_mention)
+    model.init = _init
+    return model
+
+
+def _init(model: Model, X: list[Job], Y: Any = None) -> None:
+    init(model, X, Y)
+    encoder = model.get_ref("encoder")
+    if is_frozen(encoder) and (lent := lend_attention(encoder, _COREFERENCE_HEADS)):
+        shim_of(model).head.attention.load_state_dict(lent)
 
 
 def make_passages(
-    reading: Reading,
-    longest: int,
-    gold: Mapping[Bounds, int] | None = None,
-    exhaustive: bool = True,
+    reading: Reading, longest: int, gold: Mapping[Bounds, int] | None = None
 ) -> Iterator[Passage]:
     """`gold` has each mention's words, with the number of its cluster or SINGLETON."""
     sizes = [sum(group) for group in reading.passages(_NEW_WORDS)]
@@ -83,6 +93,5 @@ def make_passages(
                 starts=starts[possible],
                 ends=ends[possible],
                 gold=labels.flatten()[possible],
-                exhaustive=exhaustive,
             )
         done += size

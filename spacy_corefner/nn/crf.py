@@ -31,7 +31,7 @@ class CRF(nn.Module):
         self.transitions = nn.Parameter(torch.zeros(len(tags), len(tags)))
 
     def loss(self, emissions: Tensor, lengths: list[int], allowed: Tensor) -> Tensor:
-        """-log p of the paths that keep to `allowed`: one tag a word, or all where it is unknown."""
+        """-log p of the paths that keep to `allowed`: a word's gold tag, or any if unknown."""
         both = torch.cat([emissions, emissions + ~allowed * IMPOSSIBLE])
         padded, last = self._pad(both, lengths * 2)
         totals = self._total(self._forward(padded, self.transitions + self.barred), last)

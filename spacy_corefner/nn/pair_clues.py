@@ -13,6 +13,9 @@ from torch.nn.functional import normalize, one_hot
 from .mentions import span_sums
 
 CLUES = 21
+# The clues that show a repeat: all words, the head, an acronym, the letters and the meaning.
+_ECHOES = [0, 3, 6, 7, 10]
+STANDINGS = 5 + 2 * len(_ECHOES)
 # Kinds of mention: by its pronoun, its determiner, or the case of its head.
 KINDS = 16
 DISTANCES = 12
@@ -106,3 +109,25 @@ def find_clues(
         quoted[:, None] != quoted,
     ]
     return torch.stack([clue.to(vectors.dtype) for clue in clues])
+
+
+def find_standing(
+    clues: Tensor, scores: Tensor, starts: Tensor, ends: Tensor, heads: Tensor
+) -> Tensor:
+    """(mentions, STANDINGS): how likely each one's rivals for its words are, and its repeats."""
+    likely = scores.sigmoid()
+    overlap = (starts[:, None] <= ends) & (ends[:, None] >= starts)
+    others = overlap.clone().fill_diagonal_(False)
+    rivals = torch.stack([(at[:, None] == at) & others for at in (starts, ends, heads)])
+    inside = (starts[:, None] >= starts) & (ends[:, None] <= ends)
+    rivals = torch.cat([rivals, (inside & others)[None]])
+    margins = scores - scores.masked_fill(~rivals, -20).amax(2)
+    echoes = clues[_ECHOES] * likely
+    earlier = ends < starts[:, None]
+    parts = [
+        likely[None],
+        (margins / 3).tanh(),
+        (echoes * earlier).amax(2),
+        (echoes * earlier.T).amax(2),
+    ]
+    return torch.cat(parts).T

@@ -6,16 +6,19 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from .attention_clues import ATTENTION_CLUES, AttentionClues
 from .mentions import MentionEncoder, MentionScorer
 from .pair_clues import (
     CLUES,
     DISTANCES,
     KINDS,
+    STANDINGS,
     WordFacts,
     bucket,
     find_clues,
     find_heads,
     find_kinds,
+    find_standing,
 )
 from .reader import Dropout, Reader
 
@@ -33,7 +36,6 @@ class Passage(NamedTuple):
     starts: Tensor  # (spans,) in text order, the longer first
     ends: Tensor
     gold: Tensor  # (spans,) NO_MENTION, SINGLETON, or a cluster's number from 1
-    exhaustive: bool  # whether a span that is not in the gold is known to be no mention
 
 
 class Ranking(NamedTuple):
@@ -64,17 +66,20 @@ class SpanRanker(nn.Module):
     ) -> None:
         super().__init__()
         self.spans_per_word, self.shortlist = spans_per_word, shortlist
-        hidden = width // 2
+        hidden, clues = width // 2, CLUES + ATTENTION_CLUES
+        self.attention = AttentionClues(input_width)
         self.reader = Reader(input_width, width, dropout)
         self.mentions = MentionScorer(width, longest, hidden, dropout)
         self.describe = MentionEncoder(width, longest, dropout)
+        self.standing = nn.Linear(STANDINGS, width, bias=False)
+        nn.init.zeros_(self.standing.weight)
         self.alone = nn.Linear(width, 2)
         self.rough_sides = nn.Linear(width, 2 * hidden)
-        self.rough_clues = nn.Parameter(torch.zeros(CLUES))
+        self.rough_clues = nn.Parameter(torch.zeros(clues))
         self.rough_distance = nn.Parameter(torch.zeros(1))
         self.sides = nn.Linear(width, 4 * hidden)
         self.product = nn.Linear(hidden, hidden, bias=False)
-        self.clues = nn.Linear(CLUES + 3 * DISTANCES, hidden, bias=False)
+        self.clues = nn.Linear(clues + 3 * DISTANCES, hidden, bias=False)
         self.kinds = nn.Embedding(KINDS * KINDS, hidden)
         nn.init.normal_(self.kinds.weight, std=0.1)
         self.fine = nn.Sequential(
@@ -101,6 +106,10 @@ class SpanRanker(nn.Module):
         heads = find_heads(facts, starts, ends)
         mentions = self.describe(states, starts, ends, heads)
         clues = find_clues(facts, standard.detach(), starts, ends, heads)
+        standing = find_standing(clues, span_scores[kept].detach(), starts, ends, heads)
+        mentions = mentions + self.standing(standing * 3)
+        of_heads = vectors.detach()[passage.rows[heads]]
+        clues = torch.cat([clues, self.attention(of_heads, ends < starts[:, None])])
 
         # A span's doubt counts against its links, but certainty is no reason to link it.
         alone = self.alone(mentions) + nn.functional.logsigmoid(span_scores[kept])[:, None]
@@ -148,18 +157,16 @@ class SpanRanker(nn.Module):
     def loss(self, vectors: Tensor, passage: Passage) -> Tensor:
         """The marginal likelihood of the gold antecedents, plus a binary loss on mentions."""
         ranking = self._rank(vectors, passage)
-        known = passage.starts >= passage.context
+        new = passage.starts >= passage.context
         is_mention = passage.gold != NO_MENTION
-        if not passage.exhaustive:
-            known &= is_mention
         mention_loss = nn.functional.binary_cross_entropy_with_logits(
-            ranking.span_scores, is_mention.float(), weight=known.float(), reduction="sum"
+            ranking.span_scores, is_mention.float(), weight=new.float(), reduction="sum"
         )
         gold = passage.gold[ranking.kept]
         right = ((gold[:, None] == gold) & (gold > SINGLETON)).tril(-1)
         link_loss = _marginal_loss(ranking.scores, right.gather(1, ranking.candidates))
         link_loss = link_loss + 0.3 * _marginal_loss(ranking.rough, right)
-        return mention_loss * passage.exhaustive + link_loss[known[ranking.kept]].sum()
+        return mention_loss + link_loss[new[ranking.kept]].sum()
 
 
 def _log_probabilities(scores: Tensor) -> Tensor:

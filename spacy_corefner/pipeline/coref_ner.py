@@ -14,7 +14,7 @@ from ..clusters import Bounds, has_clusters, read_clusters
 from ..concepts import extensions  # noqa: F401 - registers the `._` attributes
 from ..errors import CorefnerError
 from ..models.bridge import Job, shim_of
-from ..models.bundled import bundled_file, read_facts
+from ..models.bundled import bundled_file, bundled_names, read_facts
 from ..models.encoder import DEFAULT_ENCODER
 from ..models.reading import Reading, gold_to_words
 from ..models.tagger import free_tags, gold_tags, make_input, read_tags
@@ -52,8 +52,8 @@ class CorefNER(HeadPipe):
     @property
     def label_data(self) -> list[str]:
         """The model's own labels, before `label_map`."""
-        if "labels" in self.cfg:
-            return list(self.cfg["labels"])
+        if "labels" in self.cfg or self.pretrained not in bundled_names(self.factory):
+            return list(self.cfg.get("labels", ()))
         return read_facts(bundled_file(self.pretrained, self.factory))["cfg"]["labels"]
 
     @property

@@ -91,9 +91,8 @@ class CorefResolver(HeadPipe):
         gold = dict.fromkeys(gold_to_words(example, reading, others), SINGLETON)
         for number, cluster in enumerate(read_clusters(reference), 1):
             gold.update(dict.fromkeys(gold_to_words(example, reading, cluster), number))
-        exhaustive = not reference.user_data.get("partial_mentions")
         longest = self.model.attrs["longest_mention"]
-        return Job(reading.doc, make_passages(reading, longest, gold, exhaustive))
+        return Job(reading.doc, make_passages(reading, longest, gold))
 
 
 @Language.factory(

@@ -30,7 +30,9 @@ class HeadPipe(TrainablePipe):
         self, vocab: Vocab, model: Model, name: str, pretrained: str, scorer: Callable | None
     ) -> None:
         if pretrained not in ("general", "science"):
-            raise CorefnerError(f"{name}: pretrained must be general or science, not {pretrained!r}")
+            raise CorefnerError(
+                f"{name}: pretrained must be general or science, not {pretrained!r}"
+            )
         self.vocab, self.model, self.name = vocab, model, name
         self.pretrained, self.scorer = pretrained, scorer
         self.cfg: dict[str, Any] = {}
@@ -96,7 +98,9 @@ class HeadPipe(TrainablePipe):
             model = self.model.copy()
             cfg = load_head(model, bundled_file(start_from, self.factory))
             return cfg, shim_of(model).head.state_dict()
-        if not (Path(start_from) / "config.cfg").is_file() and not spacy.util.is_package(start_from):
+        if not (Path(start_from) / "config.cfg").is_file() and not spacy.util.is_package(
+            start_from
+        ):
             raise CorefnerError(
                 f"start_from = {start_from!r} is neither a trained pipeline nor bundled weights "
                 f"({', '.join(bundled_names(self.factory))})"

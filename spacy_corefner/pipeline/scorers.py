@@ -23,7 +23,9 @@ def score_coref(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         "coref_f": score.conll.fscore,
         "coref_p": score.conll.precision,
         "coref_r": score.conll.recall,
-        **{f"coref_{name}_f": getattr(score, name).fscore for name in ("muc", "b3", "ceafe", "lea")},
+        **{
+            f"coref_{name}_f": getattr(score, name).fscore for name in ("muc", "b3", "ceafe", "lea")
+        },
     }
     annotated = any(has_clusters(example.reference) for example in examples)
     return scores if annotated else dict.fromkeys(scores)

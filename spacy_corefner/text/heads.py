@@ -1,12 +1,15 @@
 """The head of a mention, without a parser: the last word of its first noun group."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from .lexicon import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, RELATIVES
-
-if TYPE_CHECKING:
-    from spacy.tokens import Span, Token
+from .lexicon import (
+    DETERMINERS,
+    FUNCTION_WORDS,
+    NOT_PARTICIPLES,
+    PARTICIPLES,
+    PREPOSITIONS,
+    RELATIVES,
+)
 
 _ENDS_GROUP = PREPOSITIONS | RELATIVES | {"(", "[", ":", ";", "--", "—"}
 
@@ -24,14 +27,13 @@ def head_index(words: Sequence[str]) -> int:
     return head
 
 
-def head_token(span: "Span") -> "Token":
-    tokens = [token for token in span if not token.is_space] or [span[0]]
-    return tokens[head_index([token.text.replace("’", "'") for token in tokens])]
+def is_participle(word: str) -> bool:
+    regular = len(word) > 3 and word.endswith("ed") and not word.endswith("eed") and word.islower()
+    return word in PARTICIPLES or (regular and word not in NOT_PARTICIPLES)
 
 
 def is_content(word: str) -> bool:
-    # "US" and "IT" are names, and so is the "A" of "vitamin A", which the word before it carries.
-    named = len(word) > 1 and word.isupper()
+    named = len(word) > 1 and word.isupper()  # US, IT
     return (named or word.lower() not in FUNCTION_WORDS) and any(map(str.isalnum, word))
 
 
@@ -45,6 +47,10 @@ def ends_noun_group(words: Sequence[str], i: int) -> bool:
     if word == ",":  # an apposition or a clause, not "a new, fast method"
         opener = after.lower() in DETERMINERS or after in _ENDS_GROUP
         return opener or before[:1].isupper() or after[:1].isupper()
-    if word.islower() and word.endswith(("ed", "ing")) and len(word) > 4:  # samples taken in May
-        return (after in PREPOSITIONS and after != "of") or after in DETERMINERS - RELATIVES
+    modifies = after in PREPOSITIONS and after != "of"
+    if is_participle(word):  # samples taken in May
+        return modifies or after in DETERMINERS - RELATIVES
+    if word.islower() and word.endswith("ing") and word not in _ENDS_GROUP and len(word) > 4:
+        # "cells growing in soil", but not "deep learning for images"
+        return (modifies and before.endswith("s")) or after in DETERMINERS - RELATIVES
     return word in _ENDS_GROUP or word in ("I", "we", "you", "he", "she", "they")

@@ -1,5 +1,11 @@
 """The frozen transformer that all the components share."""
 
-from .layer import DEFAULT_ENCODER, build_frozen_encoder, is_frozen, keep_features
+from .layer import DEFAULT_ENCODER, build_frozen_encoder, is_frozen, keep_features, lend_attention
 
-__all__ = ["DEFAULT_ENCODER", "build_frozen_encoder", "is_frozen", "keep_features"]
+__all__ = [
+    "DEFAULT_ENCODER",
+    "build_frozen_encoder",
+    "is_frozen",
+    "keep_features",
+    "lend_attention",
+]

@@ -108,7 +108,7 @@ class _Graph:
         return self.op("DynamicQuantizeMatMul", x, levels, scale, "", *bias, domain=_FUSED)
 
     def add_and_norm(self, x: str, skip: str, name: str, *bias: numpy.ndarray) -> str:
-        inputs = (x, skip, *self.parameters(f"{name}.LayerNorm"), *bias)
+        inputs: list[Any] = [x, skip, *self.parameters(f"{name}.LayerNorm"), *bias]
         epsilon = self.config.get("layer_norm_eps", 1e-12)
         return self.op("SkipLayerNormalization", *inputs, epsilon=epsilon, domain=_FUSED)
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy
+import torch
+from safetensors import safe_open
 from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model, get_torch_default_device
@@ -97,3 +99,23 @@ def keep_features(models: list[Model], folder: str | None) -> None:
     for model in models:
         for layer in filter(is_frozen, model.walk()):
             layer.attrs["settings"].store = store
+
+
+def lend_attention(encoder: Model, heads: dict[int, list[int]]) -> dict[str, torch.Tensor]:
+    """The `weight` and `bias` of these heads' queries and then of their keys, if the encoder has
+    the shape of roberta-base."""
+    checkpoint = find_checkpoint(encoder.attrs["settings"].name)
+    shape = [checkpoint.config.get(k) for k in ("model_type", "num_hidden_layers", "hidden_size")]
+    if shape != ["roberta", 12, 768] or checkpoint.weights.suffix != ".safetensors":
+        return {}
+    with safe_open(checkpoint.weights, "pt") as file:
+        names = {name.removeprefix("roberta."): name for name in file.keys()}  # noqa: SIM118
+
+        def rows(side: str, part: str, layer: int) -> torch.Tensor:
+            whole = file.get_tensor(names[f"encoder.layer.{layer}.attention.self.{side}.{part}"])
+            return whole.unflatten(0, (12, -1))[heads[layer]].flatten(0, 1)
+
+        return {
+            part: torch.cat([rows(side, part, i) for side in ("query", "key") for i in heads])
+            for part in ("weight", "bias")
+        }

@@ -1,0 +1,183 @@
+import gc
+import os
+import shutil
+import subprocess
+import sys
+import warnings
+
+import numpy
+import pytest
+import spacy
+import torch
+
+from spacy_corefner import CorefnerError
+from spacy_corefner.models.encoder import build_frozen_encoder, keep_features
+from spacy_corefner.models.encoder.backends import Int8Backend, TorchBackend
+from spacy_corefner.models.encoder.checkpoint import find_checkpoint
+from spacy_corefner.models.encoder.pieces import Splitter
+from spacy_corefner.text.words import read_words
+
+nlp = spacy.blank("en")
+
+
+def cosines(a, b):
+    return (a * b).sum(1) / numpy.linalg.norm(a, axis=1) / numpy.linalg.norm(b, axis=1)
+
+
+@pytest.fixture
+def own_folder(tiny_folder, tmp_path, monkeypatch):
+    """A copy of the tiny encoder that no other test has loaded, and an empty cache."""
+    monkeypatch.setenv("COREFNER_CACHE", str(tmp_path / "cache"))
+    return shutil.copytree(tiny_folder, tmp_path / "encoder")
+
+
+@pytest.fixture
+def windows_run(monkeypatch):
+    windows = []
+    for backend in (Int8Backend, TorchBackend):
+
+        def counting(self, batch, run=backend.__call__):
+            windows.extend(batch)
+            return run(self, batch)
+
+        monkeypatch.setattr(backend, "__call__", counting)
+    return windows
+
+
+def test_int8_is_close_to_float32(abstracts):
+    doc = nlp(" ".join(abstracts[0].split()))
+    fast, exact = (build_frozen_encoder(backend=b).predict([doc])[0] for b in ("int8", "float32"))
+    assert not numpy.array_equal(fast, exact)
+    assert cosines(fast, exact).mean() > 0.998
+
+
+def test_int8_graph_reads_bert_too(tiny_folder, own_folder):
+    from transformers import BertConfig, BertModel
+
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    BertModel(BertConfig(vocab_size=50265, num_hidden_layers=2, **sizes)).save_pretrained(
+        own_folder
+    )
+    doc = nlp("Ice floats on water.")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "The int8")
+        fast, exact = (
+            build_frozen_encoder(str(own_folder), [2], backend).predict([doc])[0]
+            for backend in ("int8", "float32")
+        )
+    assert cosines(fast, exact).min() > 0.999
+
+
+@pytest.mark.parametrize("length", [1, 30, 59, 60, 61, 500])
+def test_windows_give_each_word_its_own_pieces_once(tiny_folder, length):
+    splitter = Splitter(find_checkpoint(str(tiny_folder)))
+    words = read_words(
+        nlp(" ".join(["a", "xylitolish", "<s>", "漢字"][i % 4] for i in range(length)))
+    )
+    windows = splitter.windows(words)
+    kept = [i for w in windows for i in w.ids[w.offset : w.offset + sum(w.sizes)]]
+    assert kept == [i for word in words for i in splitter.split(" " * word.spaced + word.text)]
+    assert sum(len(window.sizes) for window in windows) == len(words)
+    assert all(len(window.ids) <= 62 and 0 not in window.ids[1:] for window in windows)
+    assert all(window.offset > splitter.margin for window in windows[1:])
+
+
+def test_padded_batches_as_on_a_gpu_give_the_same_states(tiny_folder):
+    backend = TorchBackend(find_checkpoint(str(tiny_folder)), [1, 2], torch.device("cpu"))
+    windows = [[0, *range(100, 100 + length), 2] for length in (40, 3, 17, 1, 9)]
+    alone = dict(backend(windows))
+    backend.batch_size = 3
+    batched = dict(backend(windows))
+    for i in range(len(windows)):
+        numpy.testing.assert_allclose(batched[i], alone[i], atol=1e-4)
+
+
+def test_it_runs_once_a_doc_for_all_components(science, abstracts, windows_run):
+    science(abstracts[0])
+    list(science.pipe(abstracts[1:4]))
+    assert len(windows_run) == 4
+
+
+def test_vectors_go_with_their_doc_and_are_not_on_it(science, abstracts):
+    transformer = build_frozen_encoder().attrs["settings"].load()
+    doc = science(abstracts[0])
+    assert len(doc.to_bytes()) < transformer.recent[doc][1].nbytes / 4
+    gc.collect()
+    held = len(transformer.recent)
+    del doc
+    gc.collect()
+    assert len(transformer.recent) == held - 1
+
+
+def test_a_retokenised_doc_is_encoded_again(tiny_folder):
+    encoder, doc = build_frozen_encoder(str(tiny_folder), [1], "float32"), nlp("New York is big")
+    encoder.predict([doc])
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    assert len(encoder.predict([doc])[0]) == 3
+
+
+@pytest.mark.parametrize("on_disk", [True, False])
+def test_training_encodes_a_text_once(tiny_folder, tmp_path, windows_run, on_disk):
+    encoder = build_frozen_encoder(str(tiny_folder), [1], "float32")
+    keep_features([encoder], str(tmp_path) if on_disk else None)
+    first, second = (encoder.predict([nlp("Ice floats.")])[0] for _ in range(2))
+    assert numpy.array_equal(first, second)
+    assert len(windows_run) == 1
+    assert len(list(tmp_path.iterdir())) == on_disk
+
+
+def test_two_processes_prepare_the_fast_path_at_once(own_folder, tmp_path):
+    code = (
+        "import spacy; from spacy_corefner.models.encoder import build_frozen_encoder as build;"
+        f"print(build({str(own_folder)!r}, [2]).predict([spacy.blank('en')('Ice')])[0].sum())"
+    )
+    command = [sys.executable, "-W", "error:The int8", "-c", code]
+    processes = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
+    outputs = [process.communicate()[0] for process in processes]
+    assert [process.returncode for process in processes] == [0, 0]
+    assert outputs[0] == outputs[1]
+    assert [p.suffix for p in (tmp_path / "cache").iterdir() if p.suffix != ".lock"] == [".onnx"]
+
+
+def test_falls_back_and_says_so_once(own_folder, tmp_path):
+    (tmp_path / "cache").write_text("a file in the place of the folder")
+    with pytest.warns(UserWarning, match="Using float32") as caught:
+        outputs = [build_frozen_encoder(str(own_folder), [2]).predict([nlp("Ice")]) for _ in "ab"]
+    assert len([w for w in caught if "float32" in str(w.message)]) == 1
+    exact = build_frozen_encoder(str(own_folder), [2], "float32").predict([nlp("Ice")])
+    assert numpy.array_equal(outputs[0], exact)
+
+
+def annotate(tmp_path, **environment):
+    (tmp_path / "a.txt").write_text("Graphene conducts heat.")
+    command = [sys.executable, "-m", "spacy_corefner", "annotate", tmp_path / "a.txt"]
+    environment = {**os.environ, "HF_HUB_OFFLINE": "1", **environment}
+    return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+
+def test_offline_without_a_cache_names_the_model_and_the_way_out(tmp_path):
+    empty = str(tmp_path / "hub")
+    result = annotate(tmp_path, HF_HUB_CACHE=empty)
+    assert result.returncode == 1
+    (line,) = result.stderr.splitlines()
+    assert "FacebookAI/roberta-base" in line
+    assert "COREFNER_ENCODER" in line
+    folder = str(find_checkpoint("FacebookAI/roberta-base").folder)
+    assert '"Graphene' in annotate(tmp_path, HF_HUB_CACHE=empty, COREFNER_ENCODER=folder).stdout
+
+
+def test_bad_settings(tiny_folder, tmp_path):
+    with pytest.raises(CorefnerError, match="auto, int8 or float32"):
+        build_frozen_encoder(backend="fast")
+    with pytest.raises(CorefnerError, match="has 2 layers, not 8"):
+        build_frozen_encoder(str(tiny_folder)).initialize()
+    with pytest.raises(CorefnerError, match="not an encoder's folder"):
+        build_frozen_encoder(str(tmp_path)).initialize()
+
+
+def test_a_blank_pipeline_imports_nothing_heavy():
+    code = "import spacy, sys; spacy.blank('en'); print(*sys.modules)"
+    modules = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "spacy_corefner.pipeline.coref_ner" in modules
+    assert not modules & {"transformers", "duckdb", "scipy", "onnxruntime", "huggingface_hub"}
