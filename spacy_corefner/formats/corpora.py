@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import CorefnerError
 from ..records import Record
-from . import brat, conll2012, conllu, scierc
+from . import brat, conll2003, conll2012, conllu, scierc
 from .assets import Asset
 from .files import read_text
 from .spans import longest, to_clusters
@@ -20,6 +20,11 @@ _SPLITS = ("train", "dev", "test")
 _STM_TYPES = ("Data", "Material", "Method", "Process")
 # The genres whose texts GUM's LICENSE.txt allows to be used commercially.
 _COMMERCIAL = ("academic", "bio", "court", "interview", "news", "voyage")
+_CONLL2003_FILES = {
+    "train": ("eng.train", "train.txt"),
+    "dev": ("eng.testa", "valid.txt", "dev.txt"),
+    "test": ("eng.testb", "test.txt"),
+}
 _ONTONOTES_SPLITS = {"train": "train", "development": "dev", "dev": "dev", "test": "test"}
 
 
@@ -92,6 +97,22 @@ def _scierc(assets: Path, check: bool) -> Splits:
     return splits | {"train-fifth": [record for record in splits["train"] if record.id in fifth]}
 
 
+def _conll2003(assets: Path, check: bool) -> Splits:
+    """The user's own copy, under the shared task's names or the usual later ones."""
+    folder = assets / "conll2003"
+    splits = {}
+    for split, names in _CONLL2003_FILES.items():
+        path = next((folder / name for name in names if (folder / name).is_file()), None)
+        if path is None:
+            raise CorefnerError(
+                f"{folder}: found no {' or '.join(names)}; CoNLL-2003's Reuters text needs an "
+                "agreement with NIST, so put your own copy here"
+            )
+        records = _all(conll2003.read(path))
+        splits[split] = [replace(r, id=f"{split}-{i}") for i, r in enumerate(records, 1)]
+    return splits
+
+
 def _ontonotes(assets: Path, check: bool) -> Splits:
     """The user's own copy, so it has no checksums."""
     folder = assets / "ontonotes"
@@ -151,5 +172,6 @@ CORPORA: dict[str, Callable[[Path, bool], Splits]] = {
     "ontogum": lambda assets, check: _gum(assets, check, onto=True),
     "litbank": _litbank,
     "scierc": _scierc,
+    "conll2003": _conll2003,
     "ontonotes": _ontonotes,
 }

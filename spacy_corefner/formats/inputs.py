@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..errors import CorefnerError
 from ..records import Record
-from . import brat, conll2012, conllu, docbin, jsonl, scierc, text
+from . import brat, conll2003, conll2012, conllu, docbin, jsonl, scierc, text
 from .files import read_lines
 
 OnError = Callable[[CorefnerError], None]
@@ -20,6 +20,7 @@ FORMATS: dict[str, Callable[[Path], Iterator[Record | CorefnerError]]] = {
     "brat": brat.read,
     "conllu": conllu.read,
     "conll2012": conll2012.read,
+    "conll2003": conll2003.read,
     "scierc": scierc.read,
 }
 # The formats that a name may stand for, by how it ends. The content chooses between them.
@@ -29,7 +30,8 @@ _ENDINGS = {
     (".spacy",): ("spacy",),
     (".ann",): ("brat",),
     (".conllu",): ("conllu",),
-    (".conll", "_conll"): ("conll2012", "conllu"),
+    (".conll", "_conll"): ("conll2012", "conllu", "conll2003"),
+    (".iob", ".iob2", ".bio", ".conll03"): ("conll2003",),
 }
 _READ = ".txt, .md, .jsonl, .spacy, .ann, .conllu and .conll files"
 
@@ -135,6 +137,9 @@ def _by_content(path: Path) -> str | None:
         line = line.strip()
         if conll2012.BEGIN.match(line):
             return "conll2012"
+        *word, tag = line.split() or [""]
+        if conll2003.DOCSTART.match(line) or (0 < len(word) < 9 and conll2003.TAG.fullmatch(tag)):
+            return "conll2003"
         if not line or line.startswith("#"):
             continue
         if re.match(r'\{\s*"', line):
