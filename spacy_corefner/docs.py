@@ -20,6 +20,7 @@ MENTIONS = "mentions"
 # as DocBin would turn lists into tuples and refuse large numbers.
 _FIELDS = "corefner_record"
 _VERSION = 1
+_KEPT = ("id", "title", "domain", "doi", "year", "source")
 # `doc._.concepts` is empty both when there are none and when nothing has looked. This key tells.
 _CONCEPTS = "corefner_concepts"
 
@@ -54,7 +55,7 @@ def record_to_doc(nlp: "Language", record: Record) -> Doc:
         write_clusters(doc, [[(first[s], past[e]) for s, e in group] for group in record.clusters])
     if record.mentions is not None:
         doc.spans[MENTIONS] = spans(record.mentions)
-    fields = {"id": record.id, "title": record.title, "domain": record.domain}
+    fields = {name: getattr(record, name) for name in _KEPT}
     concepts = None if record.concepts is None else [asdict(c) for c in record.concepts]
     doc.user_data[_FIELDS] = json.dumps(
         {"version": _VERSION, **fields, "concepts": concepts, "extra": record.extra}

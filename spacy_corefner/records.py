@@ -35,7 +35,13 @@ class Record:
     concepts: list[RecordConcept] | None = None
     # Every mention that a corpus marks. Unlike `ents` they may nest, and a label may be empty.
     mentions: list[Entity] | None = None
-    # Any other fields of the input, which are returned as they came.
+    # Bare and in lower case: "10.1000/abc".
+    doi: str | None = None
+    year: int | None = None
+    # The journal, conference or book.
+    source: str | None = None
+    # Any other fields of the input, which are returned as they came. A DOI, year or source that
+    # the input wrote in another way is here too.
     extra: dict[str, Any] = field(default_factory=dict)
     # Where it was read, for messages: "abstracts.jsonl:12".
     place: str = field(default="", compare=False)

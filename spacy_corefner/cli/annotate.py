@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from spacy_corefner.cli.models import check_model
-from spacy_corefner.cli.options import Skipped, add_annotation_options, check_paths, tell
+from spacy_corefner.cli.options import Inputs, Skipped, add_annotation_options, check_paths, tell
 
 if TYPE_CHECKING:
     from spacy_corefner.cli.annotator import Annotated
@@ -54,11 +54,10 @@ def run(args: argparse.Namespace) -> int:
     check_model(args.model)
 
     from spacy_corefner.cli.annotator import annotate_records
-    from spacy_corefner.formats import read_inputs
     from spacy_corefner.formats.output import whole_file
 
     skipped = Skipped()
-    records = read_inputs(args.inputs, skipped)
+    records = Inputs(args, skipped)
     with closing(
         annotate_records(records, args, skipped, resolve=args.resolve, keep_docs=suffix == ".spacy")
     ) as stream:
@@ -72,6 +71,7 @@ def run(args: argparse.Namespace) -> int:
             with whole_file(args.output) as temporary:
                 _write(results, temporary, suffix, args.resolve)
             tell(f"wrote {args.output}{skipped.note}")
+    records.summarise()
     return 1 if skipped.count else 0
 
 

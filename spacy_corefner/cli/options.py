@@ -2,10 +2,12 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from spacy_corefner.errors import CorefnerError
+from spacy_corefner.formats import read_inputs
+from spacy_corefner.records import Record
 
 
 def add_annotation_options(parser: argparse.ArgumentParser) -> None:
@@ -93,3 +95,25 @@ class Skipped:
         if not self.count:
             tell(f"{', '.join(map(str, inputs))}: no documents, so nothing was written")
         return 1
+
+
+class Inputs:
+    """The documents that `add_annotation_options`' arguments name, one for each paper."""
+
+    def __init__(self, args: argparse.Namespace, skipped: Skipped) -> None:
+        self._records = read_inputs(args.inputs, skipped)
+        self._duplicates = 0
+
+    def __iter__(self) -> Iterator[Record]:
+        seen = set()
+        for record in self._records:
+            if record.doi and record.doi in seen:
+                self._duplicates += 1
+            else:
+                seen.add(record.doi)
+                yield record
+
+    def summarise(self) -> None:
+        """Say what was left out without being an error. Call it once the records are read."""
+        if self._duplicates:
+            tell(f"left out: duplicates {self._duplicates:,}")

@@ -57,6 +57,7 @@ def read_inputs(
             if isinstance(item, CorefnerError):
                 on_error(item)
                 continue
+            item.id = item.id or item.doi
             if not item.id:
                 where = name + item.place.removeprefix(str(path))
                 item.id = os.fsencode(where).decode("utf-8", "backslashreplace")

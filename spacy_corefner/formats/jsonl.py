@@ -9,8 +9,10 @@ from typing import Any
 
 from ..errors import CorefnerError
 from ..records import Entity, Offsets, Record, RecordConcept
+from .fields import to_doi, to_year
 from .files import SURROGATE, check_decoded, read_lines
 
+_PAPER = ("doi", "year", "source")
 _WHOLE_FILE_JSON = re.compile(r"\s*(?:[\[{]\s*$|\[\s*\{)")
 
 
@@ -58,6 +60,11 @@ def from_json(data: dict[str, Any]) -> Record:
         record.title = _string(value, '"title"')
     if (value := rest.pop("domain", None)) is not None:
         record.domain = _string(value, '"domain"')
+    record.doi, record.year = to_doi(rest.get("doi")), to_year(rest.get("year"))
+    record.source = rest["source"] if isinstance(rest.get("source"), str) else None
+    for name in _PAPER:
+        if rest.get(name) is not None and repr(rest[name]) == repr(getattr(record, name)):
+            del rest[name]
     if (value := rest.pop("ents", None)) is not None:
         record.ents = [_entity(item, text, at) for at, item in _items(value, "ents")]
         _check_ents(record.ents)
@@ -72,8 +79,9 @@ def from_json(data: dict[str, Any]) -> Record:
 
 def to_json(record: Record) -> dict[str, Any]:
     """The record as a JSON object, without the fields that are unknown."""
-    named = {"id": record.id, "title": record.title, "domain": record.domain, "text": record.text}
+    named = {name: getattr(record, name) for name in ("id", "title", "domain", *_PAPER, "text")}
     data: dict[str, Any] = {key: value for key, value in named.items() if value is not None}
+    data |= {name: record.extra[name] for name in _PAPER if name in record.extra}
     if record.ents is not None:
         data["ents"] = [_entity_json(entity) for entity in record.ents]
     if record.clusters is not None:
