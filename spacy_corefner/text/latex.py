@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from .markup import without_marks
+
 # Dollars pair up within a paragraph, and the bound keeps a stray one from costing a long search.
 _BODY = r"((?:(?!\n\s*\n)[^$]){1,600}?)"
 _FORMULA = re.compile(rf"(?<!\\)\$\${_BODY}\$\$|(?<!\\)\${_BODY}(?<!\\)\$|\\\({_BODY}\\\)")
@@ -76,6 +78,7 @@ def plain_formula(formula: str) -> str:
 
 def plain_text(text: str, longest_formula: int | None = None) -> str:
     """The text with no markup and single spaces. A formula that is too long reads as `X`."""
+    text = without_marks(text)
     parts = []
     position = 0
     for start, end in find_formulas(text):

@@ -1,4 +1,4 @@
-"""The words of a Doc as the models see them: no whitespace, no markup, a formula as one word."""
+"""The words of a Doc as the models see them: no whitespace, no noise, a formula as one word."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .latex import find_formulas, plain_text, without_formulas
 from .lexicon import DETERMINERS
+from .noise import Quiet, hide_noise
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -21,6 +22,7 @@ _NO_SPACE_BEFORE = frozenset(". , ; : ! ? ) ] % 's 're 've 'll 'd 'm n't".split(
 _NO_SPACE_AFTER = frozenset("([")
 _STOP = re.compile(r"[.!?…]+")
 _CLOSERS = frozenset("\"')]")
+_SCRIPT_END = re.compile(r"/(?:\w+:)?(?:sub|sup|inf)\b", re.IGNORECASE)
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
 
 
@@ -43,6 +45,7 @@ def read_words(doc: "Doc") -> list[Word]:
         if not text:
             gap += raw + space
             continue
+        gap += raw[: len(raw) - len(raw.lstrip())]
         if words:
             last = words[-1]
             spaced = any(map(str.isspace, gap))
@@ -58,7 +61,7 @@ def read_words(doc: "Doc") -> list[Word]:
         closes = stopped and length > 0 and text in _CLOSERS
         stopped = closes or bool(_STOP.fullmatch(text)) or raw.endswith("$.")
         words.append(Word(start, end, text, spaced, sentence))
-        gap, length = space, length + 1
+        gap, length = raw[len(raw.rstrip()) :] + space, length + 1
     return words
 
 
@@ -74,19 +77,42 @@ def _can_open(text: str) -> bool:
 
 
 def _runs(doc: "Doc") -> Iterator[tuple[int, int, str, str]]:
-    """Tokens, with those that a formula touches joined: bounds, text and trailing space."""
+    """Tokens, joined where they cut a formula or a mark: bounds, text and trailing space."""
     tokens = [(token.text, token.whitespace_) for token in doc]
     text = "".join(word + space for word, space in tokens)
-    formulas = find_formulas(text)[::-1]
+    quiet = hide_noise(text)
+    whole = sorted([*find_formulas(text), *(_uncut(text, quiet) if quiet else ())], reverse=True)
     first = begin = position = 0
     for i, (word, space) in enumerate(tokens):
         end = position + len(word)
         position = end + len(space)
-        while formulas and formulas[-1][1] <= end:
-            formulas.pop()
-        if not formulas or formulas[-1][0] >= end:
-            yield first, i + 1, text[begin:end], space
+        while whole and whole[-1][1] <= end:
+            whole.pop()
+        if not whole or whole[-1][0] >= end:
+            if quiet:
+                yield first, i + 1, quiet.read(begin, end), quiet.read(end, position)
+            else:
+                yield first, i + 1, text[begin:end], space
             first, begin = i + 1, position
+
+
+def _uncut(text: str, quiet: Quiet) -> Iterator[tuple[int, int]]:
+    """Each mark, with the letters on both sides of it if it stands within a word."""
+    marks = quiet.marks
+    start = 0
+    for i, mark in enumerate(marks):
+        closes = _SCRIPT_END.search(text, mark.start, mark.end) and text[mark.start - 1] != " "
+        yield mark.start - bool(closes), mark.end
+        if i == 0 or marks[i - 1].end < mark.start:
+            start = mark.start
+        if start and (i + 1 == len(marks) or mark.end < marks[i + 1].start):
+            around = quiet.read(start - 1, mark.end + 1)
+            if (
+                around.isalnum()
+                and quiet.characters[start - 1]
+                and quiet.read(mark.end, mark.end + 1)
+            ):
+                yield start - 1, mark.end + 1
 
 
 def _shown(raw: str) -> str:
