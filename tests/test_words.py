@@ -49,6 +49,16 @@ def test_a_docs_own_sentences_are_used():
     assert shown(doc) == "a. B | c"
 
 
+def test_remembered_words_follow_a_change_to_the_doc():
+    doc = nlp("New York grew fast")
+    assert read_words(doc) is read_words(doc)
+    doc[2].is_sent_start = True
+    assert shown(doc) == "New York | grew fast"
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    assert [word.text for word in read_words(doc)] == ["New York", "grew", "fast"]
+
+
 def test_text_without_stops_still_has_sentences():
     words = read_words(nlp("and so on " * 200))
     assert words[-1].sentence == (len(words) - 1) // LONGEST_SENTENCE > 0

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # Text with no sentence ends is cut this often, which bounds the work on any one sentence.
 LONGEST_SENTENCE = 160
+_REMEMBERED_DOCS = 512
+_REMEMBERED_BYTES = 24 * 100_000
 _LONGEST_WORD = 32
 _LONGEST_FORMULA = 8
 _TYPOGRAPHY = str.maketrans("‘’“”‐‑", "''\"\"--", "\u00ad\u200b\ufeff")
@@ -34,13 +36,33 @@ class Word(NamedTuple):
     sentence: int  # counted from 0
 
 
+# By the tokens' hashes, spaces and sentence starts: 24 bytes a token.
+_latest: dict[bytes, list[Word]] = {}
+
+
 def read_words(doc: "Doc") -> list[Word]:
-    """The Doc's words, in its own sentences where it has them and else in those of a rule."""
+    """The Doc's words, in its own sentences where it has them and else in those of a rule.
+
+    The list is remembered for the next component that asks, so do not change it.
+    """
+    tokens = doc.to_array(["ORTH", "SPACY", "SENT_START"])
+    key = tokens.tobytes()
+    words = _latest.get(key)
+    if words is None:
+        strings = doc.vocab.strings
+        words = _read(doc, [(strings[orth], " " * spaced) for orth, spaced, _ in tokens.tolist()])
+        if len(_latest) >= _REMEMBERED_DOCS or sum(map(len, list(_latest))) > _REMEMBERED_BYTES:
+            _latest.clear()
+        _latest[key] = words
+    return words
+
+
+def _read(doc: "Doc", tokens: list[tuple[str, str]]) -> list[Word]:
     given = doc.to_array("SENT_START") == 1 if doc.has_annotation("SENT_START") else None
     words: list[Word] = []
     sentence = length = 0
     gap, stopped = "", False
-    for start, end, raw, space in _runs(doc):
+    for start, end, raw, space in _runs(tokens):
         text = _shown(raw)
         if not text:
             gap += raw + space
@@ -76,9 +98,8 @@ def _can_open(text: str) -> bool:
     return (text[0].isalnum() and not text.islower()) or text[0] in "\"'(["
 
 
-def _runs(doc: "Doc") -> Iterator[tuple[int, int, str, str]]:
+def _runs(tokens: list[tuple[str, str]]) -> Iterator[tuple[int, int, str, str]]:
     """Tokens, joined where they cut a formula or a mark: bounds, text and trailing space."""
-    tokens = [(token.text, token.whitespace_) for token in doc]
     text = "".join(word + space for word, space in tokens)
     quiet = hide_noise(text)
     whole = sorted([*find_formulas(text), *(_uncut(text, quiet) if quiet else ())], reverse=True)
