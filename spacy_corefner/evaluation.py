@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from math import comb
 from typing import Any, NamedTuple
 
 from .errors import CorefnerError
@@ -64,6 +65,7 @@ class _Scores:
         self.documents: Counter[str] = Counter()
         self.entities = Tally()
         self.labels: defaultdict[str, Tally] = defaultdict(Tally)
+        self.repeats: Counter[str] = Counter()
         self.mentions = Tally()
         self.coref = CorefScore()
         self.pronouns: Counter[tuple[str, str]] = Counter()
@@ -77,6 +79,7 @@ class _Scores:
                 in_key, in_response = entity in key_ents, entity in response_ents
                 for tally in (self.entities, self.labels[entity.label]):
                     tally.add(in_key & in_response, in_key, in_key & in_response, in_response)
+            self.repeats.update(_count_repeats(gold, predicted))
         if gold.clusters is not None:
             self.documents["coreference"] += 1
             key, response = _clusters(gold), _clusters(predicted)
@@ -91,6 +94,8 @@ class _Scores:
             entities = {
                 "documents": self.documents["entities"],
                 **_counted(self.entities),
+                "pairs": (pairs := self.repeats["pairs"]),
+                "inconsistency": 1 - self.repeats["alike"] / pairs if pairs else None,
                 "labels": {label: _counted(self.labels[label]) for label in sorted(self.labels)},
             }
         if has_clusters and self.documents["coreference"]:
@@ -114,6 +119,23 @@ class _Scores:
         counts = {name: sum(self.pronouns[kind, name] for kind in kinds) for name in OUTCOMES}
         total = sum(counts.values())
         return {"count": total} | {k: n / total if total else None for k, n in counts.items()}
+
+
+def _count_repeats(gold: Record, predicted: Record) -> dict[str, int]:
+    """The pairs of gold entities with one text and label, and those that are tagged alike."""
+    covering = {
+        i: entity for entity in _entities(predicted) for i in range(entity.start, entity.end)
+    }
+    names: Counter[Any] = Counter()
+    taggings: Counter[Any] = Counter()
+    for entity in _entities(gold):
+        start, end = entity.start, entity.end
+        found = {covering[i] for i in range(start, end) if i in covering}
+        name = gold.text[start:end], entity.label
+        names[name] += 1
+        taggings[name, frozenset((e.start - start, e.end - start, e.label) for e in found)] += 1
+    pairs, alike = (sum(comb(n, 2) for n in counts.values()) for counts in (names, taggings))
+    return {"pairs": pairs, "alike": alike}
 
 
 def judge_pronouns(gold: Record, predicted: Record) -> Iterator[Pronoun]:

@@ -15,6 +15,7 @@ from spacy_corefner.models.encoder import build_frozen_encoder, keep_features
 from spacy_corefner.models.encoder.backends import Int8Backend, TorchBackend
 from spacy_corefner.models.encoder.checkpoint import find_checkpoint
 from spacy_corefner.models.encoder.pieces import Splitter
+from spacy_corefner.models.encoder.spelling import spell
 from spacy_corefner.text.words import read_words
 
 nlp = spacy.blank("en")
@@ -71,15 +72,19 @@ def test_int8_graph_reads_bert_too(tiny_folder, own_folder):
 @pytest.mark.parametrize("length", [1, 30, 59, 60, 61, 500])
 def test_windows_give_each_word_its_own_pieces_once(tiny_folder, length):
     splitter = Splitter(find_checkpoint(str(tiny_folder)))
-    words = read_words(
-        nlp(" ".join(["a", "xylitolish", "<s>", "漢字"][i % 4] for i in range(length)))
-    )
+    words = [[" a", " xylitolish", "<s>", "\n 漢字"][i % 4] for i in range(length)]
     windows = splitter.windows(words)
-    kept = [i for w in windows for i in w.ids[w.offset : w.offset + sum(w.sizes)]]
-    assert kept == [i for word in words for i in splitter.split(" " * word.spaced + word.text)]
-    assert sum(len(window.sizes) for window in windows) == len(words)
+    kept = [w.ids[i : i + n] for w in windows for i, n in zip(w.starts, w.sizes, strict=True)]
+    assert kept == [splitter.split(word.removeprefix("\n")) for word in words]
     assert all(len(window.ids) <= 62 and 0 not in window.ids[1:] for window in windows)
-    assert all(window.offset > splitter.margin for window in windows[1:])
+    assert all(window.starts[0] > splitter.margin for window in windows[1:])
+
+
+def test_a_headline_is_spelt_as_prose_and_parted_from_the_text():
+    doc = nlp("NATO SAYS MCKAY IS IN THE US\n\nMcKay left NATO. He said NO.")
+    assert "".join(spell(read_words(doc))) == (
+        " NATO Says McKay IS in the US\n McKay left NATO. He said NO."
+    )
 
 
 def test_padded_batches_as_on_a_gpu_give_the_same_states(tiny_folder):
@@ -177,7 +182,12 @@ def test_bad_settings(tiny_folder, tmp_path):
 
 
 def test_a_blank_pipeline_imports_nothing_heavy():
-    code = "import spacy, sys; spacy.blank('en'); print(*sys.modules)"
+    # Other plugins, such as spacy-transformers, do import them.
+    code = (
+        "import catalogue, importlib.metadata, spacy, sys;"
+        "catalogue.AVAILABLE_ENTRY_POINTS = importlib.metadata.distribution('spacy-corefner')"
+        ".entry_points; spacy.blank('en'); print(*sys.modules)"
+    )
     modules = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "spacy_corefner.pipeline.coref_ner" in modules
     assert not modules & {"transformers", "duckdb", "scipy", "onnxruntime", "huggingface_hub"}

@@ -49,6 +49,16 @@ def test_only_third_persons_after_a_full_mention_are_judged():
     assert [gold.text[slice(*p.span)] for p in judge_pronouns(gold, gold)] == ["its"]
 
 
+def test_inconsistency_counts_pairs_of_one_text_and_label():
+    text = "Oslo Oslo Oslo Oslo Rome Rome"
+    labels = ["LOC", "LOC", "LOC", "ORG", "LOC", "LOC"]
+    gold = [Entity(5 * i, 5 * i + 4, label) for i, label in enumerate(labels)]
+    # One Oslo differs from the two others. Both Romes are missed, which is wrong but alike.
+    found = [Entity(0, 4, "ORG"), Entity(5, 9, "ORG"), Entity(10, 19, "ORG")]
+    scores = score_pairs([(Record(text, ents=gold), Record(text, ents=found))])["entities"]
+    assert (scores["pairs"], scores["inconsistency"]) == (4, 0.5)
+
+
 def test_singletons_count_on_neither_side():
     gold, predicted = marked("[1 a] [1 b] [2 c] d"), marked("[1 a] [1 b] c [2 d]")
     scores = score_pairs([(gold, predicted)])

@@ -4,9 +4,10 @@ import math
 import pytest
 import torch
 
-from spacy_corefner.nn.coref_layer import CorefLayer, cosine_regulariser
+from spacy_corefner.nn.coref_layer import LAYERS, REGULARISERS
 from spacy_corefner.nn.crf import CRF
 from spacy_corefner.nn.reader import Dropout
+from spacy_corefner.nn.vote import find_repeats, vote
 
 TAGS = ["O", *(f"{part}-{label}" for label in "xy" for part in "BIES")]
 
@@ -61,8 +62,15 @@ def test_crf_overrules_emissions_that_want_an_invalid_path():
     assert [TAGS[i] for i in tags] == ["B-x", "I-x", "E-x"]
 
 
+def test_crf_loss_holds_on_a_long_sentence_that_the_model_gets_badly_wrong():
+    emissions = torch.zeros(160, len(TAGS))
+    emissions[:, TAGS.index("S-x")] = 60
+    outside = (torch.arange(len(TAGS)) == 0).expand(160, -1)
+    assert CRF(2).loss(emissions, [160], outside).item() == pytest.approx(160 * 60)
+
+
 def test_coref_layer_is_equation_1():
-    layer = CorefLayer(2)
+    layer = LAYERS["equation1"](2)
     layer.mix.weight.data = torch.tensor([[1.0, 0, 0, 1], [0, 2, -1, 0]])
     layer.mix.bias.data = torch.tensor([0.0, 0.5])
     states = torch.tensor([[0.1, -0.4], [7, 7], [-0.3, -0.2]])
@@ -72,12 +80,52 @@ def test_coref_layer_is_equation_1():
     assert torch.allclose(output, torch.tensor(expected), atol=1e-6)
 
 
-def test_regulariser_sums_over_the_pairs_of_each_cluster():
+def test_equation_2_gives_a_cluster_one_state():
+    states = torch.tensor([[1.0, -4], [7, 7], [-3, -2], [0, 1], [2, 0]])
+    output = LAYERS["equation2"](2)(states, torch.tensor([0, 2, 3, 4]), torch.tensor([0, 0, 1, 1]))
+    assert output.tolist() == [[1, -2], [7, 7], [1, -2], [2, 1], [2, 1]]
+
+
+def test_attention_reads_a_words_own_cluster_and_no_other():
+    torch.manual_seed(0)
+    layer, states = LAYERS["attention"](4).eval(), torch.randn(6, 4)
+    members, clusters = torch.tensor([0, 4, 1, 2, 5]), torch.tensor([0, 0, 1, 1, 1])
+    changed = states.clone()
+    changed[4] += 1
+    moved = (layer(changed, members, clusters) != layer(states, members, clusters)).any(1)
+    assert moved.nonzero().flatten().tolist() == [0, 4]
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+@pytest.mark.parametrize("regulariser", REGULARISERS)
+def test_without_clusters_nothing_changes(layer, regulariser):
+    states, none = torch.randn(3, 4), torch.tensor([], dtype=torch.long)
+    assert LAYERS[layer](4)(states, none, none).equal(states)
+    assert REGULARISERS[regulariser](states, none, none) == 0
+
+
+def test_the_places_of_an_entity_vote_and_longer_entities_choose_first():
+    # Bank of China, China, Bank of China, China, Oslo
+    spellings = [0, 1, 2, 2, 0, 1, 2, 2, 3]
+    repeats = list(find_repeats(spellings, [(3, 4), (0, 3), (8, 9)]))
+    assert repeats == [[(0, 3), (4, 7)], [(3, 4), (7, 8)]]
+    emissions = torch.arange(9.0)[:, None]
+    assert vote(emissions, repeats, 0.5)[:, 0].tolist() == [1, 2, 3, 4, 3, 4, 5, 6, 8]
+
+
+@pytest.mark.parametrize(
+    ("name", "distance"),
+    [
+        ("cosine", lambda a, b: 1 - torch.cosine_similarity(a, b, dim=0)),
+        ("euclidean", lambda a, b: (a - b).norm()),
+    ],
+)
+def test_regulariser_sums_over_the_pairs_of_each_cluster(name, distance):
     torch.manual_seed(0)
     states = torch.randn(8, 5)
     pairs = [(0, 3), (0, 7), (3, 7), (2, 5)]
-    expected = sum(1 - torch.cosine_similarity(states[i], states[j], dim=0) for i, j in pairs)
-    value = cosine_regulariser(states, torch.tensor([0, 3, 7, 2, 5]), torch.tensor([0, 0, 0, 1, 1]))
+    expected = sum(distance(states[i], states[j]) for i, j in pairs)
+    value = REGULARISERS[name](states, torch.tensor([0, 3, 7, 2, 5]), torch.tensor([0, 0, 0, 1, 1]))
     assert value.item() == pytest.approx(expected.item(), abs=1e-5)
 
 

@@ -178,7 +178,7 @@ def test_start_from_bundled_weights_with_new_labels(science):
 @pytest.mark.parametrize(
     ("factory", "config", "message"),
     [
-        ("coref_ner", {"clusters": "gold"}, "auto, doc or matcher"),
+        ("coref_ner", {"clusters": "gold"}, "auto, doc, matcher or both"),
         ("coref_ner", {"pretrained": "legal"}, "general or science"),
         ("coref_ner", {"model": {"dropout": 1.5}}, "dropout"),
         ("coref_resolver", {"threshold": 40.0}, "from 0 to 1"),

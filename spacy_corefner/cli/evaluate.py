@@ -145,6 +145,11 @@ def _tables(scores: dict[str, Any]) -> Iterator[list[list[str]]]:
             [_heading("Entities", entities, scores), "P", "R", "F1", "gold"],
             *([label, *_prf(each), f"{each['gold']:,}"] for label, each in labelled),
         ]
+        if entities["pairs"]:
+            yield [
+                ["Repeated entities", "tagged differently", "pairs"],
+                ["all", _percent(entities["inconsistency"]), f"{entities['pairs']:,}"],
+            ]
     if coreference := scores["coreference"]:
         yield [
             [_heading("Coreference", coreference, scores), "P", "R", "F1"],

@@ -53,12 +53,8 @@ def _would_take_stop(word: str) -> bool:
     """Whether "Corp ." would become one token, and so lose a boundary that the corpus has."""
     from spacy.lang.en import English  # here, since `corefner --help` does without spaCy
 
-    return (
-        "." in word
-        or word.isupper()
-        and len(word) == 1
-        or f"{word}." in English.Defaults.tokenizer_exceptions
-    )
+    initial = len(word) == 1 and word.isupper()
+    return initial or "." in word or f"{word}." in (English.Defaults.tokenizer_exceptions or ())
 
 
 def _columns(path: Path, number: int, line: str) -> tuple[str, re.Match[str]]:

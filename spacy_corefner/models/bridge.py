@@ -6,13 +6,14 @@ encoder's output for a Doc, and a piece is a named tuple of tensors for all or p
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import safetensors.torch
 import srsly
 import torch
 from spacy.tokens import Doc
-from thinc.api import Model, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
+from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..errors import CorefnerError
@@ -32,9 +33,11 @@ class Job(NamedTuple):
 class HeadShim(PyTorchShim):
     """Holds a head, which is built when its sizes are known: from examples or from a file."""
 
-    def __init__(self, build: Callable[..., torch.nn.Module]) -> None:
+    def __init__(self, build: Callable[..., torch.nn.Module], learn_rate_scale: float) -> None:
+        if learn_rate_scale <= 0:
+            raise CorefnerError(f"learn_rate_scale must be positive, not {learn_rate_scale}")
         super().__init__(None)
-        self.build = build
+        self.build, self.learn_rate_scale = build, learn_rate_scale
 
     @property
     def head(self) -> Any:
@@ -65,6 +68,10 @@ class HeadShim(PyTorchShim):
         self.load(saved["sizes"], safetensors.torch.load(saved["weights"]))
         return self
 
+    def finish_update(self, optimizer: Optimizer) -> None:
+        """Thinc has one learning rate, and a head needs a higher one than a pretrained encoder."""
+        super().finish_update(partial(optimizer, lr_scale=self.learn_rate_scale))  # type: ignore[arg-type]
+
     @contextmanager
     def use_params(self, params: dict) -> Iterator[None]:
         """Use the optimiser's averages. Thinc's own shim looks for them under other keys."""
@@ -82,7 +89,11 @@ class HeadShim(PyTorchShim):
 
 
 def with_head(
-    name: str, encoder: Encoder, build: Callable[..., torch.nn.Module], **attrs: Any
+    name: str,
+    encoder: Encoder,
+    build: Callable[..., torch.nn.Module],
+    learn_rate_scale: float,
+    **attrs: Any,
 ) -> Model[list[Job], list[Any]]:
     """A model that gives each job the head's output for each piece, or in training its loss."""
     return Model(
@@ -91,7 +102,7 @@ def with_head(
         init=init,
         layers=[encoder],
         refs={"encoder": encoder},
-        shims=[HeadShim(build)],
+        shims=[HeadShim(build, learn_rate_scale)],
         attrs=attrs,
     )
 
@@ -124,10 +135,13 @@ def init(model: Model, X: list[Job], Y: dict[str, int] | None = None) -> None:
 def forward(model: Model, jobs: list[Job], is_train: bool) -> tuple[list[Any], Callable]:
     encoder, shim = model.get_ref("encoder"), shim_of(model)
     head, device = shim.head.train(is_train), shim.device
+    # spacy-transformers fails on a batch of empty Docs, and gives an empty Doc a width of 0.
+    if not any(len(job.doc) for job in jobs):
+        return [[] for _ in jobs], lambda _: []
     encoded, backprop_encoder = encoder([job.doc for job in jobs], is_train)
     learns = is_train and not is_frozen(encoder)
     vectors = [xp2torch(array, device=device).requires_grad_(learns) for array in encoded]
-    if jobs and (width := vectors[0].shape[1]) != shim.cfg["input_width"]:
+    if (width := max(vectors, key=len).shape[1]) != shim.cfg["input_width"]:
         raise CorefnerError(
             f"the weights are for an encoder of width {shim.cfg['input_width']}, not {width}"
         )

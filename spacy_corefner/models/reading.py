@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from zlib import crc32
 
+import numpy
 import torch
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -56,8 +57,9 @@ class Reading:
 def gold_to_words(example: Example, reading: Reading, spans: Iterable[Bounds]) -> list[Bounds]:
     """The words of the predicted Doc that each span of the reference Doc touches."""
     y2x = example.alignment.y2x
-    aligned = (y2x[start:end].ravel().tolist() for start, end in spans)
-    return reading.to_words((min(tokens), max(tokens) + 1) for tokens in aligned if tokens)
+    tokens, edges = y2x.data, numpy.append(0, y2x.lengths.cumsum())
+    aligned = (tokens[edges[start] : edges[end]].tolist() for start, end in spans)
+    return reading.to_words((min(found), max(found) + 1) for found in aligned if found)
 
 
 def word_forms(words: list[Word]) -> torch.Tensor:

@@ -35,6 +35,7 @@ def build_span_ranker(
     spans_per_word: float = 0.4,
     shortlist: int = 24,
     dropout: float = 0.3,
+    learn_rate_scale: float = 1.0,
 ) -> Model[list[Job], list[Any]]:
     if width < 4 or width % 2 or min(longest_mention, shortlist) < 1 or spans_per_word <= 0:
         raise CorefnerError("SpanRanker's sizes must be positive, and its width even and over 2")
@@ -48,7 +49,9 @@ def build_span_ranker(
         shortlist=shortlist,
         dropout=dropout,
     )
-    model = with_head("span_ranker", encoder, build, longest_mention=longest_mention)
+    model = with_head(
+        "span_ranker", encoder, build, learn_rate_scale, longest_mention=longest_mention
+    )
     model.init = _init
     return model
 

@@ -6,17 +6,20 @@ from functools import partial
 from typing import Any
 
 import torch
+from spacy.tokens import Span
 from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model
 
-from ..clusters import Bounds, merge_groups
+from ..clusters import Bounds
 from ..errors import CorefnerError
-from ..nn.crf import BEGIN, END, INSIDE, OUTSIDE, SINGLE
+from ..nn.coref_layer import LAYERS, REGULARISERS
+from ..nn.crf import BEGIN, END, INSIDE, OUTSIDE, SINGLE, find_spans
+from ..nn.reader import READERS
 from ..nn.tagger import Tagger, TaggerInput
-from ..text.heads import is_content
-from ..text.lexicon import DETERMINERS
 from .bridge import Encoder, Job, with_head
+from .cluster_words import cluster_words
+from .encoder.spelling import spell
 from .reading import Reading, gold_to_words, word_forms
 
 # The BiLSTM reads this many words at a time. Clusters reach across the whole Doc.
@@ -26,29 +29,67 @@ _UNKNOWN = -1
 
 @registry.architectures("spacy_corefner.CorefTagger.v1")
 def build_coref_tagger(
-    encoder: Encoder, width: int = 256, dropout: float = 0.3, regulariser_weight: float = 0.1
+    encoder: Encoder,
+    reader: str = "residual",
+    width: int = 256,
+    dropout: float = 0.3,
+    layer: str = "attention",
+    mention_words: str = "all",
+    mask_pronouns: bool = True,
+    regulariser: str = "cosine",
+    regulariser_weight: float = 0.0,
+    vote_weight: float = 0.0,
+    learn_rate_scale: float = 1.0,
 ) -> Model[list[Job], list[Any]]:
+    """docs/components.md explains the settings."""
+    for name, value, choices in [
+        ("reader", reader, list(READERS)),
+        ("layer", layer, list(LAYERS)),
+        ("mention_words", mention_words, ["first", "all"]),
+        ("regulariser", regulariser, list(REGULARISERS)),
+    ]:
+        if value not in choices:
+            raise CorefnerError(
+                f"CorefTagger's {name} must be {' or '.join(choices)}, not {value!r}"
+            )
     if width < 2 or width % 2:
         raise CorefnerError(f"CorefTagger's width must be even and positive, not {width}")
     if not 0 <= dropout < 1:
         raise CorefnerError(f"CorefTagger's dropout must be from 0 to under 1, not {dropout}")
-    if regulariser_weight < 0:
-        raise CorefnerError("CorefTagger's regulariser_weight must not be negative")
-    build = partial(Tagger, width=width, dropout=dropout, regulariser_weight=regulariser_weight)
-    return with_head("coref_tagger", encoder, build)
+    if regulariser_weight < 0 or not 0 <= vote_weight <= 1:
+        raise CorefnerError(
+            "CorefTagger's regulariser_weight must be 0 or more, and its vote_weight from 0 to 1"
+        )
+    build = partial(
+        Tagger,
+        reader=reader,
+        width=width,
+        dropout=dropout,
+        layer=layer,
+        regulariser=regulariser,
+        regulariser_weight=regulariser_weight,
+        vote_weight=vote_weight,
+    )
+    reads_clusters = layer != "none" or regulariser_weight > 0
+    joining = {"mention_words": mention_words, "mask_pronouns": mask_pronouns}
+    return with_head(
+        "coref_tagger", encoder, build, learn_rate_scale, reads_clusters=reads_clusters, **joining
+    )
 
 
 def make_input(
-    reading: Reading, clusters: Iterable[list[Bounds]], allowed: torch.Tensor
+    model: Model, reading: Reading, clusters: Iterable[list[Bounds]], allowed: torch.Tensor
 ) -> list[TaggerInput]:
     """One input for the Doc, or none if it has no words. The clusters are counted in words."""
     if not reading.words:
         return []
-    firsts = ([i for span in cluster for i in _first_word(reading, *span)] for cluster in clusters)
-    groups = [group for group in merge_groups(firsts) if len(group) > 1]
+    words, attrs = [word.strip() for word in spell(reading.words)], model.attrs
+    groups = cluster_words(words, clusters, attrs["mention_words"], attrs["mask_pronouns"])
+    numbers: dict[str, int] = {}
     text = TaggerInput(
         rows=torch.tensor(reading.first_tokens),
         forms=word_forms(reading.words),
+        spellings=[numbers.setdefault(word, len(numbers)) for word in words],
         passages=reading.passages(_PASSAGE),
         members=torch.tensor([i for group in groups for i in group], dtype=torch.long),
         clusters=torch.tensor([n for n, g in enumerate(groups) for _ in g], dtype=torch.long),
@@ -57,17 +98,10 @@ def make_input(
     return [text]
 
 
-def _first_word(reading: Reading, first: int, last: int) -> list[int]:
-    """A mention's first word after its determiner. A pronoun has none, and so is masked."""
-    while first < last and reading.words[first].text.lower() in DETERMINERS:
-        first += 1
-    return [first] if first < last or is_content(reading.words[first].text) else []
-
-
-def free_tags(reading: Reading, labels: int) -> torch.Tensor:
-    """(words, tags) that may be given. An entity that is already set keeps its words."""
+def free_tags(reading: Reading, labels: int, kept: Iterable[Span]) -> torch.Tensor:
+    """(words, tags) that may be given. An entity that is kept keeps its words."""
     allowed = torch.ones(len(reading.words), 4 * labels + 1, dtype=torch.bool)
-    for first, last in reading.to_words((ent.start, ent.end) for ent in reading.doc.ents):
+    for first, last in reading.to_words((ent.start, ent.end) for ent in kept):
         allowed[first : last + 1, OUTSIDE + 1 :] = False
     return allowed
 
@@ -76,7 +110,8 @@ def gold_tags(example: Example, reading: Reading, labels: list[str]) -> torch.Te
     """(words, tags) that agree with the reference: all of them where it has no usable tag."""
     tags = [OUTSIDE] * len(reading.words)
     reference = example.reference
-    missing = ((t.i, t.i + 1) for t in reference if not t.ent_iob and not t.is_space)
+    untagged = ~reference.to_array(["ENT_IOB", "IS_SPACE"]).any(axis=1)
+    missing = ((i, i + 1) for i in untagged.nonzero()[0])
     for first, last in gold_to_words(example, reading, missing):
         tags[first : last + 1] = [_UNKNOWN] * (last + 1 - first)
     for ent in reference.ents:
@@ -94,12 +129,5 @@ def gold_tags(example: Example, reading: Reading, labels: list[str]) -> torch.Te
 def read_tags(decoded: list[torch.Tensor]) -> Iterator[tuple[Bounds, int, float]]:
     """Each entity's words, label and probability."""
     tags, enter, leave = (array.tolist() for array in decoded)
-    first = 0
-    for i, tag in enumerate(tags):
-        if tag == OUTSIDE:
-            continue
-        label, part = divmod(tag - 1, 4)
-        if part + 1 in (BEGIN, SINGLE):
-            first = i
-        if part + 1 in (END, SINGLE):
-            yield (first, i), label, min(math.exp(enter[first] + leave[i]), 1.0)
+    for first, last, label in find_spans(tags):
+        yield (first, last), label, min(math.exp(enter[first] + leave[last]), 1.0)

@@ -1,5 +1,7 @@
 """A linear-chain CRF over BIOES tags that allows only valid transitions."""
 
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
@@ -8,6 +10,21 @@ from torch.nn.utils.rnn import pad_sequence
 OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
 # Finite, so that a sum over impossible paths still has a gradient.
 IMPOSSIBLE = -1e4
+# The least log weight in a product. Three of them still fit in double precision.
+_FLOOR = -200
+
+
+def find_spans(tags: list[int]) -> Iterator[tuple[int, int, int]]:
+    """The first word, the last word and the label of each entity in a valid path."""
+    first = 0
+    for i, tag in enumerate(tags):
+        if tag == OUTSIDE:
+            continue
+        label, part = divmod(tag - 1, 4)
+        if part + 1 in (BEGIN, SINGLE):
+            first = i
+        if part + 1 in (END, SINGLE):
+            yield first, i, label
 
 
 class CRF(nn.Module):
@@ -68,11 +85,18 @@ class CRF(nn.Module):
 
     @staticmethod
     def _forward(padded: Tensor, transitions: Tensor) -> Tensor:
-        first, *rest = padded.unbind(0)
-        scores = [first]
+        """The log weight of all paths up to each tag. The loop multiplies weights, rescaled at
+        each step and in double precision, which costs a fraction of adding their logs."""
+        peaks = padded.detach().amax(2, keepdim=True)
+        first, *rest = (padded - peaks).double().clamp(min=_FLOOR).exp().unbind(0)
+        moves = transitions.double().clamp(min=2 * _FLOOR).exp()
+        weights, scales = [first], [torch.ones_like(first[:, :1])]
         for step in rest:
-            scores.append((scores[-1][:, :, None] + transitions).logsumexp(1) + step)
-        return torch.stack(scores)
+            grown = weights[-1] @ moves * step
+            scales.append(grown.detach().amax(1, keepdim=True))
+            weights.append(grown / scales[-1])
+        offsets = (torch.stack(scales).log() + peaks).cumsum(0)
+        return (torch.stack(weights).log() + offsets).to(padded.dtype)
 
     @staticmethod
     def _total(scores: Tensor, last: Tensor) -> Tensor:

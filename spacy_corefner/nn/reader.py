@@ -59,3 +59,18 @@ class Reader(nn.Module):
         x = self.project(self.dropout(standard)) * 0.5 + self.forms(forms).sum(1)
         states, _ = self.lstm(self.dropout(x)[:, None])
         return self.dropout(states[:, 0] * 2 + x * 0.5)
+
+
+class PlainReader(Reader):
+    """Dai et al.'s: a BiLSTM on the vectors, and nothing beside it."""
+
+    def __init__(self, input_width: int, width: int, dropout: float) -> None:
+        super().__init__(input_width, width, dropout)
+        del self.project, self.forms
+        self.lstm = nn.LSTM(input_width, width // 2, bidirectional=True)
+
+    def forward(self, standard: Tensor, forms: Tensor) -> Tensor:
+        return self.dropout(self.lstm(self.dropout(standard)[:, None])[0][:, 0])
+
+
+READERS = {"residual": Reader, "plain": PlainReader}

@@ -5,14 +5,16 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from .coref_layer import CorefLayer, cosine_regulariser
-from .crf import CRF, IMPOSSIBLE
-from .reader import Reader
+from .coref_layer import LAYERS, REGULARISERS
+from .crf import CRF, IMPOSSIBLE, find_spans
+from .reader import READERS
+from .vote import find_repeats, vote
 
 
 class TaggerInput(NamedTuple):
     rows: Tensor  # (words,) each word's row of the encoder's output
     forms: Tensor  # (words, kinds of form)
+    spellings: list[int]  # the same number for the same word
     passages: list[list[int]]  # the lengths of the sentences that are read together
     members: Tensor  # see coref_layer.py
     clusters: Tensor
@@ -21,14 +23,25 @@ class TaggerInput(NamedTuple):
 
 class Tagger(nn.Module):
     def __init__(
-        self, input_width: int, labels: int, width: int, dropout: float, regulariser_weight: float
+        self,
+        input_width: int,
+        labels: int,
+        *,
+        reader: str,
+        width: int,
+        dropout: float,
+        layer: str,
+        regulariser: str,
+        regulariser_weight: float,
+        vote_weight: float,
     ) -> None:
         super().__init__()
-        self.reader = Reader(input_width, width, dropout)
-        self.coref = CorefLayer(width)
+        self.reader = READERS[reader](input_width, width, dropout)
+        self.coref = LAYERS[layer](width)
         self.output = nn.Linear(width, 4 * labels + 1)
         self.crf = CRF(labels)
-        self.regulariser_weight = regulariser_weight
+        self.regulariser, self.regulariser_weight = REGULARISERS[regulariser], regulariser_weight
+        self.vote_weight = vote_weight
 
     def _states(self, vectors: Tensor, text: TaggerInput) -> Tensor:
         sizes = [sum(passage) for passage in text.passages]
@@ -41,13 +54,24 @@ class Tagger(nn.Module):
     def loss(self, vectors: Tensor, text: TaggerInput) -> Tensor:
         states = self._states(vectors, text)
         lengths = [length for passage in text.passages for length in passage]
-        disagreement = cosine_regulariser(states, text.members, text.clusters)
         loss = self.crf.loss(self.output(states), lengths, text.allowed)
-        return loss + self.regulariser_weight * disagreement
+        if not self.regulariser_weight:
+            return loss
+        return loss + self.regulariser_weight * self.regulariser(
+            states, text.members, text.clusters
+        )
 
     def forward(self, vectors: Tensor, text: TaggerInput) -> list[Tensor]:
         """What `CRF.decode` gives, for the whole text."""
-        emissions = self.output(self._states(vectors, text)) + ~text.allowed * IMPOSSIBLE
+        emissions, barred = self.output(self._states(vectors, text)), ~text.allowed * IMPOSSIBLE
+        decoded = self._decode(emissions + barred, text)
+        if self.vote_weight:
+            entities = ((first, last + 1) for first, last, _ in find_spans(decoded[0].tolist()))
+            if repeats := list(find_repeats(text.spellings, entities)):
+                return self._decode(vote(emissions, repeats, self.vote_weight) + barred, text)
+        return decoded
+
+    def _decode(self, emissions: Tensor, text: TaggerInput) -> list[Tensor]:
         parts = emissions.split([sum(passage) for passage in text.passages])
         decoded = map(self.crf.decode, parts, text.passages)
         return [torch.cat(arrays) for arrays in zip(*decoded, strict=True)]

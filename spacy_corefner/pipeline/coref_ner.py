@@ -24,6 +24,7 @@ from .scorers import score_ner
 
 # Each entity's tokens, label and probability.
 Prediction = list[tuple[Bounds, str, float]]
+Clusters = list[list[Bounds]]  # in words
 
 
 class CorefNER(HeadPipe):
@@ -39,15 +40,18 @@ class CorefNER(HeadPipe):
         clusters: str = "auto",
         cluster_dropout: float = 0.5,
         label_map: dict[str, str] | None = None,
+        overwrite: bool = False,
         scorer: Callable | None = score_ner,
     ) -> None:
-        if clusters not in ("auto", "doc", "matcher"):
-            raise CorefnerError(f"{name}: clusters must be auto, doc or matcher, not {clusters!r}")
+        if clusters not in ("auto", "doc", "matcher", "both"):
+            raise CorefnerError(
+                f"{name}: clusters must be auto, doc, matcher or both, not {clusters!r}"
+            )
         if not 0 <= cluster_dropout <= 1:
             raise CorefnerError(f"{name}: cluster_dropout must be from 0 to 1")
         super().__init__(vocab, model, name, pretrained, scorer)
         self.clusters, self.cluster_dropout = clusters, cluster_dropout
-        self.label_map = dict(label_map or {})
+        self.label_map, self.overwrite = dict(label_map or {}), overwrite
 
     @property
     def label_data(self) -> list[str]:
@@ -101,10 +105,11 @@ class CorefNER(HeadPipe):
         self.ensure_weights()
         labels = [self.label_map.get(label, label) for label in self.cfg["labels"]]
         readings = [Reading(doc) for doc in docs]
-        jobs = [
-            Job(r.doc, make_input(r, self._clusters(r), free_tags(r, len(labels))))
-            for r in readings
-        ]
+        jobs = []
+        for reading in readings:
+            allowed = free_tags(reading, len(labels), () if self.overwrite else reading.doc.ents)
+            clusters = self._clusters(reading)
+            jobs.append(Job(reading.doc, make_input(self.model, reading, clusters, allowed)))
         predictions = []
         for reading, outputs in zip(readings, self.model.predict(jobs), strict=True):
             found = [
@@ -119,6 +124,8 @@ class CorefNER(HeadPipe):
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
         for doc, entities in zip(docs, scores, strict=True):
             spans = [Span(doc, start, end, label=label) for (start, end), label, _ in entities]
+            if self.overwrite:
+                _clear_entities(doc)
             untagged = [Span(doc, token.i, token.i + 1) for token in doc if not token.ent_iob]
             doc.set_ents([], outside=untagged, default="unmodified")
             doc.set_ents(spans, default="unmodified")
@@ -128,26 +135,38 @@ class CorefNER(HeadPipe):
     def training_job(self, example: Example) -> Job:
         """Clusters come from the predicted Doc, else from the gold one, else from the matcher."""
         reading, reference = Reading(example.predicted), example.reference
-        if self.clusters != "matcher" and not has_clusters(reading.doc) and has_clusters(reference):
-            clusters = [gold_to_words(example, reading, c) for c in read_clusters(reference)]
-        else:
-            clusters = self._clusters(reading)
+        gold = None
+        if has_clusters(reference):
+            gold = [gold_to_words(example, reading, c) for c in read_clusters(reference)]
+        clusters = self._clusters(reading, gold)
         # Gold clusters, and a resolver's on its own training texts, are better than any that
         # the tagger will get later.
         clusters = [c for c in clusters if random.random() >= self.cluster_dropout]
         if unknown := {ent.label_ for ent in reference.ents} - set(self.cfg["labels"]):
             raise CorefnerError(f"{self.name} was initialised without the label {min(unknown)!r}")
         allowed = gold_tags(example, reading, self.cfg["labels"])
-        return Job(reading.doc, make_input(reading, clusters, allowed))
+        return Job(reading.doc, make_input(self.model, reading, clusters, allowed))
 
-    def _clusters(self, reading: Reading) -> list[list[Bounds]]:
-        if self.clusters == "doc" or (self.clusters == "auto" and has_clusters(reading.doc)):
-            clusters = read_clusters(reading.doc)
-        else:
-            from ..concepts.matching import match_names
+    def _clusters(self, reading: Reading, gold: Clusters | None = None) -> Clusters:
+        if not self.model.attrs["reads_clusters"]:
+            return []
+        supplied = gold
+        if has_clusters(reading.doc):
+            supplied = [reading.to_words(cluster) for cluster in read_clusters(reading.doc)]
+        if self.clusters == "doc" or (self.clusters == "auto" and supplied is not None):
+            return supplied or []
+        from ..concepts.matching import match_names
 
-            clusters = match_names(reading.doc)
-        return [reading.to_words(cluster) for cluster in clusters]
+        matched = [reading.to_words(cluster) for cluster in match_names(reading.doc)]
+        return matched + supplied if supplied and self.clusters == "both" else matched
+
+
+def _clear_entities(doc: Doc) -> None:
+    for ent in doc.ents:
+        ent._.ner_score = None
+        for token in ent:
+            token.ent_id = token.ent_kb_id = 0
+    doc.set_ents([])
 
 
 @Language.factory(
@@ -159,6 +178,7 @@ class CorefNER(HeadPipe):
         "clusters": "auto",
         "cluster_dropout": 0.5,
         "label_map": {},
+        "overwrite": False,
         "scorer": {"@scorers": "spacy_corefner.ner_scorer.v1"},
     },
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
@@ -171,8 +191,13 @@ def make_coref_ner(
     clusters: str,
     cluster_dropout: float,
     label_map: dict[str, str],
+    overwrite: bool,
     scorer: Callable | None,
 ) -> CorefNER:
+    # That resolver leaves no mark on a Doc in which it finds no cluster.
+    earlier = {nlp.get_pipe_meta(other).factory for other in nlp.component_names}
+    if clusters == "auto" and "experimental_coref" in earlier:
+        clusters = "doc"
     return CorefNER(
         nlp.vocab,
         model,
@@ -181,5 +206,6 @@ def make_coref_ner(
         clusters=clusters,
         cluster_dropout=cluster_dropout,
         label_map=label_map,
+        overwrite=overwrite,
         scorer=scorer,
     )

@@ -87,8 +87,8 @@ class HeadPipe(TrainablePipe):
     ) -> None:
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         # A frozen component that annotates for this one would else encode every batch again.
-        others = [pipe for _, pipe in nlp.components if isinstance(pipe, HeadPipe)] if nlp else []
-        keep_features([pipe.model for pipe in [self, *others]], feature_cache)
+        others = [getattr(pipe, "model", None) for _, pipe in nlp.components] if nlp else []
+        keep_features([self.model, *(m for m in others if isinstance(m, Model))], feature_cache)
         sample = [Job(eg.predicted, []) for eg in islice(get_examples(), _SAMPLE_DOCS)]
         self.model.initialize(X=sample, Y=sizes)
 

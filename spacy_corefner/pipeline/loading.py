@@ -16,7 +16,11 @@ def load(name: str = "science", *, backend: str = "auto") -> Language:
     """
     if name not in ("science", "general"):
         raise CorefnerError(f"there is no bundled pipeline {name!r}, only science and general")
-    nlp = spacy.blank("en", meta={"name": name, "version": version("spacy-corefner")})
+    nlp = spacy.blank(
+        "en",
+        config={"nlp": {"tokenizer": {"@tokenizers": "spacy_corefner.Tokenizer.v1"}}},
+        meta={"name": name, "version": version("spacy-corefner")},
+    )
     for factory in ("coref_resolver", "coref_ner"):
         if name in bundled_names(factory):
             config = {"pretrained": name, "model": {"encoder": {"backend": backend}}}

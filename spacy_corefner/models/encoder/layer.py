@@ -17,6 +17,7 @@ from thinc.types import Floats2d
 from ...errors import CorefnerError
 from ...text.words import read_words
 from .checkpoint import DEFAULT, find_checkpoint
+from .spelling import spell
 from .store import FeatureStore
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2
     settings = model.attrs["settings"]
     words = [read_words(doc) for doc in docs]
     outputs = []
-    encoded = settings.load().encode(docs, words, settings.store)
+    encoded = settings.load().encode(docs, [spell(of_doc) for of_doc in words], settings.store)
     for doc, of_doc, vectors in zip(docs, words, encoded, strict=True):
         rows = numpy.zeros((len(doc), vectors.shape[1]), dtype="float32")
         rows[[word.start for word in of_doc]] = vectors

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy
 from tokenizers import Tokenizer
 
-from ...text.words import Word
 from .checkpoint import Checkpoint
+from .spelling import BREAK
 
 
 class Window(NamedTuple):
     ids: list[int]  # with the model's opening and closing marks
-    sizes: list[int]  # the pieces of each word that takes its vector from this window
-    offset: int  # where in `ids` the first of those words starts
+    starts: numpy.ndarray  # where in `ids` each word starts that takes its vector from here
+    sizes: numpy.ndarray  # the pieces of each of those words
 
 
 class Splitter:
@@ -33,6 +33,7 @@ class Splitter:
         self.size = min(positions - 4, 510)
         # A word at a window's edge has this many pieces of context on that side.
         self.margin = self.size // 10
+        self.line_break = self.tokenizer.encode(BREAK, add_special_tokens=False).ids
         self.split = lru_cache(maxsize=1 << 15)(self._split)
 
     def _split(self, text: str) -> list[int]:
@@ -42,29 +43,33 @@ class Splitter:
     def marked(self, ids: Sequence[int]) -> list[int]:
         return [self.opening, *ids, self.closing]
 
-    def windows(self, words: Sequence[Word]) -> list[Window]:
+    def windows(self, words: Sequence[str]) -> list[Window]:
         """Windows that between them give each word one vector, in order."""
-        pieces = [self.split(f" {word.text}" if word.spaced else word.text) for word in words]
-        ids = [piece for word in pieces for piece in word]
-        sizes = [len(word) for word in pieces]
-        starts = numpy.cumsum([0, *sizes])
+        ids: list[int] = []
+        bounds = []
+        for word in words:
+            if word.startswith(BREAK):
+                ids += self.line_break
+            pieces = self.split(word.removeprefix(BREAK))
+            bounds.append((len(ids), len(ids) + len(pieces)))
+            ids += pieces
+        starts, ends = numpy.array(bounds, dtype=int).reshape(-1, 2).T
         windows = []
         first = 0
         while first < len(words):
             begin = max(int(starts[first]) - self.margin, 0)
             end = begin + self.size
             reach = end if end >= len(ids) else end - self.margin
-            last = int(numpy.searchsorted(starts, reach, side="right")) - 1
-            offset = int(starts[first]) - begin + 1
-            windows.append(Window(self.marked(ids[begin:end]), sizes[first:last], offset))
-            first = last
+            own = slice(first, int(numpy.searchsorted(ends, reach, side="right")))
+            marked = self.marked(ids[begin:end])
+            windows.append(Window(marked, starts[own] - begin + 1, ends[own] - starts[own]))
+            first = own.stop
         return windows
 
 
 def word_vectors(window: Window, states: numpy.ndarray) -> numpy.ndarray:
     """The mean of each word's pieces: (pieces, width) to (words, width), in half precision."""
-    sizes = numpy.array(window.sizes)
-    starts = window.offset + numpy.cumsum(sizes) - sizes
+    _, starts, sizes = window
     total = states[starts]
     for step in range(1, sizes.max()):
         longer = numpy.flatnonzero(sizes > step)

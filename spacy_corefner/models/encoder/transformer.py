@@ -11,7 +11,6 @@ import torch
 from spacy.tokens import Doc
 
 from ...errors import CorefnerError
-from ...text.words import Word
 from .backends import Int8Backend, TorchBackend
 from .checkpoint import Checkpoint
 from .pieces import Splitter, word_vectors
@@ -52,7 +51,7 @@ class Transformer:
         return TorchBackend(checkpoint, layers, device)
 
     def encode(
-        self, docs: Sequence[Doc], words: Sequence[Sequence[Word]], store: FeatureStore | None
+        self, docs: Sequence[Doc], words: Sequence[Sequence[str]], store: FeatureStore | None
     ) -> list[numpy.ndarray]:
         """For each Doc, (words, width) in half precision."""
         keys = [self._key(of_doc) for of_doc in words]
@@ -72,8 +71,8 @@ class Transformer:
                 store.put(key, found[key])
         return [found[key] for key in keys]
 
-    def _key(self, words: Sequence[Word]) -> str:
-        text = "\0".join(" " * word.spaced + word.text for word in words)
+    def _key(self, words: Sequence[str]) -> str:
+        text = "\0".join(words)
         return hashlib.sha256(f"{self.identity}\0{text}".encode()).hexdigest()[:32]
 
     def _forget_oldest(self) -> None:
@@ -83,7 +82,7 @@ class Transformer:
             if size > _RECENT_BYTES:
                 del self.recent[doc]
 
-    def _run(self, words: Sequence[Sequence[Word]]) -> list[numpy.ndarray]:
+    def _run(self, words: Sequence[Sequence[str]]) -> list[numpy.ndarray]:
         results = [numpy.empty((len(of_doc), self.width), dtype="float16") for of_doc in words]
         windows, targets = [], []
         for of_doc, rest in zip(words, results, strict=True):
