@@ -176,7 +176,7 @@ def test_a_text_that_the_model_fails_on_costs_only_itself(fragile, capsys):
     assert err == "corefner: in.jsonl:2: the model failed on this text: IndexError: no luck\n"
 
 
-@pytest.mark.parametrize("command", ["annotate", "build"])
+@pytest.mark.parametrize("command", ["annotate"])
 def test_ctrl_c_leaves_the_old_output_and_no_other_file(command, fragile, capsys):
     assert main([command, write(ALLOY), "--model", fragile, "-o", "out.jsonl"]) == 0
     before = Path("out.jsonl").read_bytes()

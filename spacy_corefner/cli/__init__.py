@@ -41,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _dispatch(argv: Sequence[str] | None) -> int:
     # Here, so that a Ctrl-C during the imports is caught, and a worker does without them.
-    from spacy_corefner.cli import annotate, build, convert, evaluate, export, stats
+    from spacy_corefner.cli import annotate, build, convert, evaluate, export, remove, stats
 
     parser = argparse.ArgumentParser(
         prog="corefner",
@@ -54,7 +54,7 @@ def _dispatch(argv: Sequence[str] | None) -> int:
         "--version", action="version", version=f"corefner {metadata.version('spacy-corefner')}"
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (annotate, build, stats, export, convert, evaluate):
+    for command in (annotate, build, remove, stats, export, convert, evaluate):
         command.add_parser(subparsers)
     try:
         args = parser.parse_args(argv)

@@ -1,16 +1,16 @@
-"""Records through a pipeline, in this process or in workers. `annotate` and `build` share it."""
+"""Records through a pipeline, here, in workers or on a cluster. `annotate` and `build` share it."""
 
 import argparse
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from importlib import metadata
-from typing import TYPE_CHECKING
+from itertools import chain
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from tqdm import tqdm
 
-from spacy_corefner.cli.models import BUNDLED, NO_MODEL, load_model
+from spacy_corefner.cli.models import NO_MODEL, load_model
 from spacy_corefner.cli.options import Skipped, tell
 from spacy_corefner.cli.workers import map_in_workers, usable_cores
 from spacy_corefner.errors import CorefnerError
@@ -19,9 +19,11 @@ from spacy_corefner.records import Record
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
+Result = TypeVar("Result")
+
 # Small, so that the workers finish together and the progress bar moves.
-_BATCH_RECORDS = 8
-_BATCH_CHARACTERS = 20_000
+BATCH_RECORDS = 8
+_CHARACTERS_A_RECORD = 2_500
 
 
 @dataclass
@@ -29,10 +31,6 @@ class Annotated:
     """A result as plain data, which the parent of a worker reads without spaCy."""
 
     record: Record
-    # One list for each of the record's concepts.
-    aliases: list[list[str]]
-    # The name and version of the model.
-    model: tuple[str, str]
     # The Doc in a DocBin, if it was asked for.
     docbin: bytes = b""
 
@@ -45,53 +43,63 @@ def annotate_records(
     resolve: bool = False,
     keep_docs: bool = False,
 ) -> Generator[Annotated, None, None]:
-    """Annotate in input order, as `add_annotation_options`' arguments say, with a progress bar."""
+    """Annotate in input order, as `add_annotation_options`' arguments say."""
     make_job = partial(Annotator, args.model, args.max_length, resolve, keep_docs)
-    if args.workers is None:
-        results = _map_here(make_job, _batches(records))
+    with closing(run_job(make_job, records, skipped, args.workers)) as batches:
+        yield from chain.from_iterable(batches)
+
+
+def run_job(
+    make_job: "Callable[[], Job[Result]]",
+    records: Iterable[Record],
+    on_error: Callable[[CorefnerError], None],
+    workers: int | None = None,
+    scheduler: str | None = None,
+    size: int = BATCH_RECORDS,
+) -> Generator[list[Result], None, None]:
+    """Each batch's results, in input order, with a progress bar. No records load no model."""
+    rest = _batches(records, size)
+    if (first := next(rest, None)) is None:
+        return
+    batches = chain([first], rest)
+    if scheduler:
+        from spacy_corefner.cli.cluster import map_on_cluster
+
+        results = map_on_cluster(make_job, batches, scheduler)
+    elif workers:
+        if workers > (cores := usable_cores()):
+            tell(f"--workers {workers} is more than the cores here; using {cores}")
+        results = map_in_workers(make_job, batches, min(workers, cores))
     else:
-        workers = min(args.workers, usable_cores())
-        if workers < args.workers:
-            tell(f"--workers {args.workers} is more than the cores here; using {workers}")
-        results = map_in_workers(make_job, _batches(records), workers)
+        job = make_job()
+        results = (job(batch) for batch in batches)
     with closing(results), tqdm(desc="annotating", unit=" docs", leave=False, disable=None) as bar:
         for batch in results:
             bar.update(len(batch))
             for result in batch:
                 if isinstance(result, CorefnerError):
-                    skipped(result)
-                else:
-                    yield result
+                    on_error(result)
+            yield [result for result in batch if not isinstance(result, CorefnerError)]
 
 
-def _map_here(
-    make_job: "partial[Annotator]", batches: Iterable[list[Record]]
-) -> Generator[list[Annotated | CorefnerError], None, None]:
-    job = None
-    for batch in batches:
-        job = job or make_job()
-        yield job(batch)
-
-
-def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+def _batches(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
     batch: list[Record] = []
+    characters = 0
     for record in records:
         batch.append(record)
-        characters = sum(len(each.text) for each in batch)
-        if len(batch) >= _BATCH_RECORDS or characters >= _BATCH_CHARACTERS:
+        characters += len(record.text)
+        if len(batch) >= size or characters >= size * _CHARACTERS_A_RECORD:
             yield batch
-            batch = []
+            batch, characters = [], 0
     if batch:
         yield batch
 
 
-class Annotator:
+class Job(Generic[Result]):
     """A loaded model. It turns each record of a batch into a result, or the reason for none."""
 
-    def __init__(self, model: str, max_length: int | None, resolve: bool, keep_docs: bool) -> None:
+    def __init__(self, model: str, max_length: int | None) -> None:
         self.nlp = nlp = load_model(model)
-        if "concept_collapser" not in (nlp.get_pipe_meta(name).factory for name in nlp.pipe_names):
-            nlp.add_pipe("concept_collapser", name="corefner_concepts")
         try:
             # What a component loads late fails here, once, and not for each record.
             nlp("Does it run?")
@@ -101,14 +109,10 @@ class Annotator:
             raise CorefnerError(f"{model}: this pipeline does not run: {error}") from error
         nlp.max_length = max_length or nlp.max_length
         self.as_given = model == NO_MODEL
-        self.resolve = resolve
-        self.keep_docs = keep_docs
-        if self.as_given or model in BUNDLED:
-            self.model = (model, "" if self.as_given else metadata.version("spacy-corefner"))
-        else:
-            self.model = (f"{nlp.meta['lang']}_{nlp.meta['name']}", nlp.meta["version"])
+        factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+        self.collapser = next((n for n, f in factories.items() if f == "concept_collapser"), None)
 
-    def __call__(self, batch: list[Record]) -> list[Annotated | CorefnerError]:
+    def __call__(self, batch: list[Record]) -> list[Result | CorefnerError]:
         try:
             docs = self.nlp.pipe([self._make_doc(record) for record in batch])
             return [self._result(record, doc) for record, doc in zip(batch, docs, strict=True)]
@@ -132,20 +136,36 @@ class Annotator:
             )
         return record_to_doc(self.nlp, record) if self.as_given else self.nlp.make_doc(record.text)
 
-    def _result(self, source: Record, doc: "Doc") -> Annotated:
-        from spacy.tokens import DocBin
-
-        import spacy_corefner
-        from spacy_corefner.docs import doc_to_record, record_to_doc
+    def _record(self, source: Record, doc: "Doc") -> Record:
+        from spacy_corefner.docs import doc_to_record
 
         record = doc_to_record(doc, source)
         if self.as_given:
             record = replace(record, ents=source.ents, clusters=source.clusters)
-        record = replace(record, ents=record.ents or [], clusters=record.clusters or [])
+        return replace(record, ents=record.ents or [], clusters=record.clusters or [])
+
+    def _result(self, source: Record, doc: "Doc") -> Result:
+        raise NotImplementedError
+
+
+class Annotator(Job[Annotated]):
+    def __init__(self, model: str, max_length: int | None, resolve: bool, keep_docs: bool) -> None:
+        super().__init__(model, max_length)
+        if not self.collapser:
+            self.nlp.add_pipe("concept_collapser", name="corefner_concepts")
+        self.resolve = resolve
+        self.keep_docs = keep_docs
+
+    def _result(self, source: Record, doc: "Doc") -> Annotated:
+        from spacy.tokens import DocBin
+
+        import spacy_corefner
+        from spacy_corefner.docs import record_to_doc
+
+        record = self._record(source, doc)
         if self.resolve:
             record.extra = {**record.extra, "resolved": spacy_corefner.resolve_text(doc)}
-        aliases = [list(concept.aliases) for concept in doc._.concepts]
-        result = Annotated(record, aliases, self.model)
+        result = Annotated(record)
         if self.keep_docs:
             # A Doc has no place of its own for an id, a title or the other fields.
             fields = replace(record, ents=None, clusters=None, mentions=None)

@@ -1,8 +1,12 @@
 """What `--model` names."""
 
+import json
+from collections.abc import Iterable
+from hashlib import file_digest, sha256
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from spacy_corefner.errors import CorefnerError
 
@@ -12,6 +16,13 @@ if TYPE_CHECKING:
 # Takes the entities and clusters that the input already carries.
 NO_MODEL = "none"
 BUNDLED = ("science", "general")
+
+
+class Identity(NamedTuple):
+    name: str
+    version: str
+    # Differs between two trainings, whatever they are called.
+    fingerprint: str
 
 
 def load_model(name: str) -> "Language":
@@ -46,6 +57,47 @@ def check_model(name: str) -> None:
         )
     if not (Path(name) / "config.cfg").is_file():
         raise CorefnerError(f"{name}: not a spaCy pipeline's folder, as it has no config.cfg")
+
+
+def identify_model(name: str) -> Identity:
+    """Tell a model by its files, without loading it."""
+    check_model(name)
+    if name == NO_MODEL:
+        return Identity(name, "", name)
+    if name in BUNDLED:
+        # The collapser's weights are left out, as they leave the annotations as they are.
+        weights = (Path(__file__).parents[1] / "weights" / name).glob("coref_*.safetensors")
+        return Identity(name, metadata.version("spacy-corefner"), _fingerprint(name, weights))
+    try:
+        folder = _package_folder(name) if _is_package(name) else Path(name)
+        meta = json.loads((folder / "meta.json").read_bytes())
+        called, version = f"{meta['lang']}_{meta['name']}", meta["version"]
+        parts = ["config.cfg", "tokenizer", "vocab", *meta.get("components", meta["pipeline"])]
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise CorefnerError(f"{name}: cannot load this pipeline: bad meta.json: {error}") from error
+    files = (file for part in parts for file in (folder / part, *(folder / part).rglob("*")))
+    # A pipeline that is saved again also holds the strings that it has seen since.
+    weights = (file for file in files if file.is_file() and file.name != "strings.json")
+    return Identity(called, version, _fingerprint(f"{called} {version}", weights))
+
+
+def portable_name(name: str) -> str:
+    """The name as a process in another folder needs it."""
+    return name if name in (NO_MODEL, *BUNDLED) or _is_package(name) else str(Path(name).resolve())
+
+
+def _fingerprint(name: str, files: Iterable[Path]) -> str:
+    digest = sha256(name.encode())
+    for path in sorted(files):
+        with path.open("rb") as file:
+            digest.update(file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
+def _package_folder(name: str) -> Path:
+    spec = find_spec(name)
+    root = Path(spec.origin if spec and spec.origin else name).parent
+    return max(root.glob("*/config.cfg")).parent
 
 
 def _is_package(name: str) -> bool:

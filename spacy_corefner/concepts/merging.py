@@ -37,6 +37,7 @@ class Link(NamedTuple):
     second: str
     score: float
     reason: str  # "model" or "user"
+    documents: int = 0  # of the rarer name
 
 
 def block_keys(name: Name) -> list[str]:
