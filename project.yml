@@ -18,6 +18,12 @@ vars:
   source_corpus: "ontogum"
   source_train: "train-commercial"
   source_steps: 1400
+  # What `ner-tables` and `ner-grid` train on: conll2003 or ontonotes.
+  ner_corpus: "conll2003"
+  # The clusters of `ner-grid`: matcher, resolver, or gold for OntoNotes.
+  ner_clusters: "resolver"
+  # The name or folder of the pipeline that lends the paper's encoder its vectors and tags.
+  vectors: "en_core_web_lg"
   name: "corefner_science"
   version: "0.1.0"
 
@@ -37,14 +43,42 @@ assets:
   - dest: "assets/scierc.tar.gz"
     url: "${vars.archives}/JerryHao2001/thesis-tanl/tar.gz/79612fe4a2cfbd5a53b928c5224b7742a7a1515d"
     description: "SciERC: 500 abstracts with entities and clusters, for evaluation only"
+  - dest: "assets/ab3p.tar.gz"
+    url: "${vars.archives}/ncbi-nlp/Ab3P/tar.gz/41130cddfcba1449ba612905d4a51274f8f565a8"
+    description: "Ab3P: 1,250 MEDLINE records with their abbreviations"
+  - dest: "assets/arxiv"
+    extra: true
+    description: "Any abstracts, as .jsonl or .jsonl.gz: the collapser mines their abbreviations"
+  - dest: "assets/conll2003"
+    extra: true
+    description: "CoNLL-2003. Its text needs an agreement with NIST: put your copy here"
   - dest: "assets/ontonotes"
     extra: true
     description: "OntoNotes 5.0 in its CoNLL-2012 form. It needs an LDC licence: put your copy here"
 
 workflows:
-  all: [convert-stm, train-resolver, train-tagger, evaluate, package]
+  all:
+    - convert-stm
+    - train-resolver
+    - train-tagger
+    - convert-links
+    - train-collapser
+    - assemble
+    - evaluate
+    - package
   source: [convert-source, train-source, evaluate-source]
-  tables: [convert-stm, convert-scierc, run-tables]
+  ner: [convert-ner, train-ner, evaluate-ner]
+  # These four resume where they stopped.
+  coref-tables: [convert-stm, convert-scierc, run-coref-tables]
+  ner-tables: [convert-ner, convert-stm, run-ner-tables, run-stm-tables]
+  ner-grid: [convert-ner, run-ner-grid]
+  graph-tables: [convert-stm, run-stm-tables, convert-links, score-graph, score-abbreviations]
+  # Needs the `experimental` extra; see docs/ecosystem.md.
+  experimental:
+    - convert-stm
+    - train-experimental-coref
+    - train-experimental-tagger
+    - evaluate-experimental
   # Makes all the bundled weights again.
   weights:
     - convert-source
@@ -54,6 +88,11 @@ workflows:
     - train-resolver
     - train-tagger
     - bundle-science
+    - train-general-tagger
+    - bundle-general-tagger
+    - convert-links
+    - train-collapser
+    - bundle-collapser
 
 commands:
   - name: convert-stm
@@ -115,20 +154,147 @@ commands:
     script:
       - >-
         python -m spacy_corefner evaluate corpus/stm/fold_${vars.fold}/test.spacy
-        --model training/pipeline/model-last --gpu-id ${vars.gpu}
+        --model training/whole --gpu-id ${vars.gpu}
         -o metrics/pipeline.json --errors metrics/pipeline-errors.html
 
   - name: package
     help: "Make an installable wheel of the pipeline"
     script:
       - >-
-        python -m spacy package training/pipeline/model-last packages
+        python -m spacy package training/whole packages
         --name ${vars.name} --version ${vars.version} --build wheel --force
 
-  - name: run-tables
-    help: "Train and score each row of Brack et al.'s tables; finished runs are not repeated"
+  - name: run-coref-tables
+    help: "Train and score each row of Brack et al.'s tables"
     script:
-      - "python scripts/tables.py --source '${vars.source}' --gpu-id ${vars.gpu}"
+      - "python scripts/coref_tables.py --source '${vars.source}' --gpu-id ${vars.gpu}"
+
+  - name: convert-ner
+    help: "Convert CoNLL-2003 or OntoNotes"
+    script:
+      - >-
+        python -m spacy_corefner convert '${vars.assets}'
+        --corpus ${vars.ner_corpus} -o corpus/${vars.ner_corpus}
+
+  - name: train-ner
+    help: "Train a tagger on it"
+    script:
+      - >-
+        python -m spacy train configs/ner.cfg -o training/tagger --gpu-id ${vars.gpu}
+        --paths.train corpus/${vars.ner_corpus}/train.spacy
+        --paths.dev corpus/${vars.ner_corpus}/dev.spacy --paths.features features
+
+  - name: evaluate-ner
+    help: "Score that tagger on the test set"
+    script:
+      - >-
+        python -m spacy_corefner evaluate corpus/${vars.ner_corpus}/test.spacy
+        --model training/tagger/model-last --gpu-id ${vars.gpu} -o metrics/tagger.json
+
+  - name: run-ner-tables
+    help: "Train and score each layer, regulariser and source of clusters"
+    script:
+      - >-
+        python scripts/ner_tables.py --corpus ${vars.ner_corpus} --vectors '${vars.vectors}'
+        --gpu-id ${vars.gpu}
+
+  - name: run-ner-grid
+    help: "Dai et al.'s whole grid on their encoder: 110 runs of 50 epochs, for a GPU"
+    script:
+      - >-
+        python scripts/ner_tables.py --corpus ${vars.ner_corpus} --vectors '${vars.vectors}'
+        --grid ${vars.ner_clusters} --paper-epochs 50 --gpu-id ${vars.gpu}
+
+  - name: run-stm-tables
+    help: "Train and score the tagger on STM's five folds, with predicted and with noisy clusters"
+    script:
+      - "python scripts/stm_tables.py --gpu-id ${vars.gpu}"
+
+  - name: train-general-tagger
+    help: "Train a tagger on CoNLL-2003 and on the names in GUM's commercial genres"
+    script:
+      - "python -m spacy_corefner convert '${vars.assets}' --corpus conll2003 -o corpus/conll2003"
+      - "python scripts/gum_names.py '${vars.assets}' --write corpus/general/gum.spacy"
+      - >-
+        python -m spacy_corefner convert corpus/conll2003/train.spacy -o corpus/general/conll.spacy
+      - >-
+        python -m spacy train configs/ner.cfg -o training/general-tagger --gpu-id ${vars.gpu}
+        --paths.train corpus/general --paths.dev corpus/conll2003/dev.spacy
+        --paths.features features --training.max_steps 2100 --training.eval_frequency 1050
+
+  - name: score-gum-names
+    help: "Score the general pipeline and a peer on GUM's named people, places and organisations"
+    script:
+      - "python scripts/gum_names.py '${vars.assets}' --score general dslim/bert-base-NER"
+
+  - name: train-experimental-coref
+    help: "Train spacy-experimental's coreference and span resolver on STM"
+    script:
+      - >-
+        python -m spacy train configs/experimental-coref.cfg -o training/experimental-coref
+        --code scripts/experimental_heads.py --gpu-id ${vars.gpu}
+        --paths.train corpus/stm/fold_${vars.fold}/train.spacy
+        --paths.dev corpus/stm/fold_${vars.fold}/dev.spacy --paths.features features
+
+  - name: train-experimental-tagger
+    help: "Train the tagger on the clusters that they predict"
+    script:
+      - >-
+        python -m spacy train configs/experimental-tagger.cfg -o training/experimental
+        --gpu-id ${vars.gpu} --paths.coref training/experimental-coref/model-best
+        --paths.train corpus/stm/fold_${vars.fold}/train.spacy
+        --paths.dev corpus/stm/fold_${vars.fold}/dev.spacy --paths.features features
+
+  - name: evaluate-experimental
+    help: "Score that pipeline on the fold's test documents"
+    script:
+      - >-
+        python -m spacy_corefner evaluate corpus/stm/fold_${vars.fold}/test.spacy
+        --model training/experimental/model-best --gpu-id ${vars.gpu}
+        -o metrics/experimental.json
+
+  - name: convert-links
+    help: "Gather STM's links, GUM's identities and mined abbreviations"
+    script:
+      - "python scripts/collapser_corpus.py '${vars.assets}' -o corpus/collapser --fold ${vars.fold}"
+
+  - name: train-collapser
+    help: "Train the model of which names mean the same"
+    script:
+      - >-
+        python -m spacy train configs/collapser.cfg -o training/collapser
+        --paths.train corpus/collapser/train --paths.dev corpus/collapser/dev
+
+  - name: assemble
+    help: "Put the trained collapser behind the resolver and the tagger"
+    script:
+      - >-
+        python -m spacy assemble configs/assemble.cfg training/whole
+        --paths.pipeline training/pipeline/model-last --paths.collapser training/collapser/model-last
+
+  - name: score-graph
+    help: "Score each way of merging on Test-STM-KG; add --folds training/folds for the rows from raw text"
+    script:
+      - "python scripts/score_graph.py '${vars.assets}' -o metrics/graph.json"
+
+  - name: score-abbreviations
+    help: "Score find_abbreviations on Ab3P's records with an even PMID"
+    script:
+      - "python scripts/score_abbreviations.py '${vars.assets}'"
+
+  - name: bundle-collapser
+    help: "Make the collapser the package's science weights, and one without STM its general weights"
+    script:
+      - >-
+        python -m spacy train configs/collapser.cfg -o training/collapser-general
+        --paths.train corpus/collapser/train/general --paths.dev corpus/collapser/dev/general
+      - "python scripts/bundle.py training/collapser-general/model-last general"
+      - "python scripts/bundle.py training/collapser/model-last science"
+
+  - name: bundle-general-tagger
+    help: "Make that tagger the package's general weights"
+    script:
+      - "python scripts/bundle.py training/general-tagger/model-last general"
 
   - name: bundle-general
     help: "Make the source resolver the package's general weights"

@@ -31,16 +31,15 @@ def read_facts(path: Path) -> dict[str, Any]:
         return json.loads(file.metadata()["facts"])
 
 
-def load_head(model: Model, path: Path) -> dict[str, Any]:
-    """Put the file's head in the model, and return its pipe's `cfg`."""
+def read_head(model: Model, path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The file's facts and weights, if they suit the model's encoder."""
     facts, encoder = read_facts(path), model.get_ref("encoder")
     if not is_frozen(encoder) or list(encoder.attrs["settings"].layers) != facts["layers"]:
         raise CorefnerError(
             f"the bundled {path.parent.name} weights need the default encoder; "
             "with another, train the component or load a trained one"
         )
-    shim_of(model).load(facts["sizes"], load_file(path))
-    return facts["cfg"]
+    return facts, load_file(path)
 
 
 def save_head(model: Model, cfg: dict[str, Any], path: Path) -> None:

@@ -38,7 +38,7 @@ def build_coref_tagger(
     mask_pronouns: bool = True,
     regulariser: str = "cosine",
     regulariser_weight: float = 0.0,
-    vote_weight: float = 0.0,
+    vote_weight: float = 0.5,
     learn_rate_scale: float = 1.0,
 ) -> Model[list[Job], list[Any]]:
     """docs/components.md explains the settings."""

@@ -15,7 +15,7 @@ from thinc.api import Model, NumpyOps, Optimizer, set_dropout_rate
 
 from ..errors import CorefnerError
 from ..models.bridge import Job, shim_of
-from ..models.bundled import bundled_file, bundled_names, load_head
+from ..models.bundled import bundled_file, bundled_names, read_head
 from ..models.encoder import is_frozen, keep_features
 
 _SAMPLE_DOCS = 20
@@ -46,7 +46,9 @@ class HeadPipe(TrainablePipe):
 
     def ensure_weights(self) -> None:
         if not self.has_weights:
-            self.cfg.update(load_head(self.model, bundled_file(self.pretrained, self.factory)))
+            facts, weights = read_head(self.model, bundled_file(self.pretrained, self.factory))
+            shim_of(self.model).load(facts["sizes"], weights)
+            self.cfg.update(facts["cfg"])
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         # On the CPU a batch gains nothing. One Doc at a time reaches the next component while its
@@ -95,12 +97,9 @@ class HeadPipe(TrainablePipe):
     def read_source(self, start_from: str) -> tuple[dict[str, Any], dict[str, Any]]:
         """The `cfg` and the head's weights of bundled weights or of a trained pipeline."""
         if start_from in bundled_names(self.factory):
-            model = self.model.copy()
-            cfg = load_head(model, bundled_file(start_from, self.factory))
-            return cfg, shim_of(model).head.state_dict()
-        if not (Path(start_from) / "config.cfg").is_file() and not spacy.util.is_package(
-            start_from
-        ):
+            facts, weights = read_head(self.model, bundled_file(start_from, self.factory))
+            return facts["cfg"], weights
+        if not (Path(start_from, "config.cfg").is_file() or spacy.util.is_package(start_from)):
             raise CorefnerError(
                 f"start_from = {start_from!r} is neither a trained pipeline nor bundled weights "
                 f"({', '.join(bundled_names(self.factory))})"
