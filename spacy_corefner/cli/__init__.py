@@ -4,15 +4,23 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
-from importlib import metadata
+from importlib import import_module, metadata
 
 from spacy_corefner.errors import CorefnerError
+
+_COMMANDS = (
+    *("annotate", "build", "remove"),
+    *("search", "stats", "report", "export"),
+    *("convert", "evaluate"),
+)
 
 _EPILOG = """\
 examples:
   corefner annotate abstract.txt -o page.html      see entities and clusters on the text
   corefner build papers/ -o graph.duckdb           make a concept graph from a folder
   corefner stats graph.duckdb                      print its top concepts
+  corefner search graph.duckdb graphene            show a concept's documents and sentences
+  corefner report graph.duckdb -o report.html      explore the graph in a browser
   corefner export graph.duckdb -o concepts.jsonl   write one concept a line
 
 Run `corefner COMMAND --help` for a command's options.
@@ -41,7 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _dispatch(argv: Sequence[str] | None) -> int:
     # Here, so that a Ctrl-C during the imports is caught, and a worker does without them.
-    from spacy_corefner.cli import annotate, build, convert, evaluate, export, remove, stats
+    commands = [import_module(f"{__name__}.{name}") for name in _COMMANDS]
 
     parser = argparse.ArgumentParser(
         prog="corefner",
@@ -54,7 +62,7 @@ def _dispatch(argv: Sequence[str] | None) -> int:
         "--version", action="version", version=f"corefner {metadata.version('spacy-corefner')}"
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (annotate, build, remove, stats, export, convert, evaluate):
+    for command in commands:
         command.add_parser(subparsers)
     try:
         args = parser.parse_args(argv)

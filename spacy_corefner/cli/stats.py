@@ -1,53 +1,96 @@
-"""`corefner stats`: a graph's size and its top concepts."""
+"""`corefner stats`: a graph's size by domain, and its top concepts."""
 
 import argparse
-from pathlib import Path
+from itertools import groupby
+from typing import TYPE_CHECKING
 
 from spacy_corefner.cli.options import at_least
+from spacy_corefner.cli.reading import (
+    add_generic_option,
+    graph_parser,
+    opened,
+    print_table,
+    printable,
+    wrapped,
+)
+
+if TYPE_CHECKING:
+    from spacy_corefner.graph.stats import DomainRow, TopConcept
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
-    parser = subparsers.add_parser(
+    parser = graph_parser(
+        subparsers,
         "stats",
-        help="print a graph's counts and top concepts",
-        description="Print a graph's counts, and the concepts that occur in most documents.",
-        epilog="example: corefner stats graph.duckdb --top 50",
-    )
-    parser.add_argument("graph", type=Path, metavar="GRAPH", help="a file from `corefner build`")
-    parser.add_argument(
-        "--top", type=at_least(0), default=20, metavar="N", help="concepts to list (default: 20)"
+        "print a graph's counts and top concepts",
+        "Print a graph's counts by domain, as in Table 8 of Brack et al. (2021), and the concepts "
+        "that occur in most documents: in all, by type, and by domain.",
+        "",
+        "--top 50 --generic",
     )
     parser.add_argument(
-        "--generic", action="store_true", help='also list bare words like "method" and "results"'
+        "--top",
+        type=at_least(0),
+        metavar="N",
+        help="concepts in each ranking (default: 20 in all, and 5 for a type)",
     )
+    add_generic_option(parser)
     parser.set_defaults(func=run)
 
 
 def run(args: argparse.Namespace) -> int:
-    from spacy_corefner.graph.read import count_rows, top_concepts
-    from spacy_corefner.graph.store import open_graph, read_meta
+    from spacy_corefner.graph.read import count_rows
+    from spacy_corefner.graph.stats import domain_table, top_concepts
+    from spacy_corefner.graph.store import read_meta
 
-    with open_graph(args.graph) as graph:
-        meta, counts = read_meta(graph), count_rows(graph)
-        top = top_concepts(graph, args.top, args.generic)
+    in_all, a_type = (20, 5) if args.top is None else (args.top, args.top)
+    with opened(args.graph) as graph:
+        meta, counts, table = read_meta(graph), count_rows(graph), domain_table(graph)
+        several = len(table) > 3
+        top = top_concepts(graph, in_all, by_domain=False, by_label=False, generic=args.generic)
+        by_type = [
+            each
+            for by_domain in ([False, True] if several else [False])
+            for each in top_concepts(
+                graph, a_type, by_domain=by_domain, by_label=True, generic=args.generic
+            )
+        ]
 
-    print(f"{'model':<11}{meta['model_name']} {meta['model_version']}".rstrip())
+    model = f"{meta.get('model_name', '')} {meta.get('model_version', '')}"
+    print(f"{'model':<11}{printable(model)}")
+    for name in ("scope", "merge", "coref"):
+        print(f"{name:<11}{meta.get(name, '')}")
     for name, count in counts.items():
         print(f"{name:<11}{count:,}")
+    _print_domains(table if several else table[-1:])
     if top:
-        rows = [("concept", "label", "documents", "mentions")] + [
-            (_printable(each.name), _printable(each.label), f"{each[2]:,}", f"{each[3]:,}")
-            for each in top
-        ]
-        name_width, label_width = (max(len(row[i]) for row in rows) for i in (0, 1))
-        print()
-        for name, label, documents, mentions in rows:
-            print(f"{name:<{name_width}}  {label:<{label_width}}  {documents:>9}  {mentions:>8}")
-    if args.top and not args.generic:
-        print('\nBare words like "method" are left out of the list; --generic includes them.')
+        print("\nTop concepts")
+        print_table(("concept", "type", "documents", "mentions"), (each[2:] for each in top))
+        _print_by_type(by_type)
+    if in_all and not args.generic:
+        print('\nBare words like "method" are left out of the rankings; --generic includes them.')
     return 0
 
 
-def _printable(text: str) -> str:
-    """One line, with nothing that a terminal would take for a command."""
-    return "".join(char if char.isprintable() else "?" for char in " ".join(text.split()))
+def _print_domains(table: list["DomainRow"]) -> None:
+    print("\nBy domain")
+    sizes = ("domain", "documents", "mentions", "coreferent")
+    print_table(
+        (*sizes, "concepts", "reduction", "in-domain", "reduction"), (row[:-1] for row in table)
+    )
+    if len(table) > 1:
+        print("  A concept of several domains counts under MIX, and in-domain once in each.")
+    if labels := sorted(table[-1].labels):
+        print("\nConcepts by type")
+        rows = ((row.domain, *(row.labels[label] for label in labels)) for row in table)
+        print_table(("domain", *labels), rows)
+
+
+def _print_by_type(top: list["TopConcept"]) -> None:
+    width = max(len(printable(each.label)) for each in top)
+    for domain, own in groupby(top, key=lambda each: each.domain):
+        where = "" if domain is None else f" in {printable(domain)}"
+        print(f"\nTop concepts by type{where}, with their documents")
+        for label, ranked in groupby(own, key=lambda each: each.label):
+            names = "; ".join(f"{each.name} ({each.documents:,})" for each in ranked)
+            print(wrapped(names, f"  {printable(label):<{width}}  "))

@@ -56,7 +56,8 @@ def write_page(records: Iterable[Record], path: Path, resolved: bool = False) ->
 
 
 def _article(record: Record, hues: dict[str, int], resolved: bool) -> Iterator[str]:
-    about = " · ".join(filter(None, [record.title and record.id, record.domain]))
+    facts = [record.year, record.source, record.domain, record.title and record.id]
+    about = " · ".join(map(str, filter(None, [*facts, record.doi and f"doi:{record.doi}"])))
     yield f"<article>\n<h2>{_escape(record.title or record.id or '')}</h2>\n"
     yield f'<p class="about">{_escape(about)}</p>\n<div class="text">'
     yield from _marked_text(record, hues)

@@ -70,3 +70,22 @@ def test_markup_in_any_field_stays_text(tmp_path):
 def test_only_a_blank_line_parts_paragraphs(tmp_path):
     page = Page(Record("one\ntwo\r\n \r\nthree"), tmp_path / "page.html")
     assert page.html.count('class="gap"') == 1
+
+
+def test_a_cluster_lights_up_in_a_browser(visit, tmp_path):
+    clusters = [[(0, 4), (15, 17)], [(9, 13), (25, 27)]]
+    about = {"year": 2020, "source": "Metals", "doi": "10.1000/1"}
+    record = Record("Zinc met iron. It coated it.", "d", clusters=clusters, **about)
+    write_page([record], tmp_path / "page.html")
+    page = visit(tmp_path / "page.html")
+    assert page.text_content("article .about") == "2020 · Metals · doi:10.1000/1"
+
+    def lit():
+        return [text for text in page.locator(".lit").all_text_contents() if text]
+
+    page.click("text=Zinc")
+    page.hover("text=iron")
+    assert lit() == ["Zinc", "It"]
+    page.click("h1")
+    page.hover("text=iron")
+    assert lit() == ["iron", "it"]

@@ -1,0 +1,145 @@
+"""`corefner search`: a concept by any name, with its documents, sentences and neighbours."""
+
+import argparse
+import sys
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from spacy_corefner.cli.options import at_least, tell
+from spacy_corefner.cli.reading import (
+    add_generic_option,
+    graph_parser,
+    opened,
+    print_table,
+    printable,
+    wrapped,
+)
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection as Connection
+
+    from spacy_corefner.graph.search import Match, Mention, Merge
+
+# Concepts that share the name, as the meanings of a short form do. Any more are only listed.
+_IN_FULL = 3
+_ALIASES = 20
+
+
+def add_parser(subparsers: argparse._SubParsersAction) -> None:
+    parser = graph_parser(
+        subparsers,
+        "search",
+        "find a concept, with its documents, sentences and neighbours",
+        "Find a concept by any of its names, and show its documents, its sentences and the "
+        "concepts that occur with it. The exit status is 1 if no name holds the query.",
+        "graphene oxide",
+        "SEM --explain",
+        "-- -OH group",
+    )
+    parser.add_argument("query", nargs="+", metavar="NAME", help="a name, part of one, or an id")
+    parser.add_argument(
+        "--top",
+        type=at_least(1),
+        default=10,
+        metavar="N",
+        help="documents, neighbours and other matches to show (default: 10)",
+    )
+    parser.add_argument("--explain", action="store_true", help="say why each name was merged")
+    add_generic_option(parser)
+    parser.set_defaults(func=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    query = " ".join(args.query).strip()
+    if not query:
+        args.usage_error("give a name to search for")
+
+    from spacy_corefner.graph.search import CASELESS, EXACT, SIMILAR, find
+
+    with opened(args.graph) as graph:
+        found = find(graph, query, _IN_FULL + args.top + 1)
+        if not found or found[0].fit == SIMILAR:
+            close = "; ".join(dict.fromkeys(match.alias for match in found[:5]))
+            hint = f". The closest: {close}" if close else ""
+            tell(printable(f'no concept matches "{query}"{hint}'))
+            return 1
+        if found[0].fit in (EXACT, CASELESS):
+            best = [match for match in found[:_IN_FULL] if match.fit == found[0].fit]
+        else:
+            best = found[:1]
+            print(printable(f'No concept is named "{query}". This one is the closest.'), end="\n\n")
+        for i, match in enumerate(best):
+            print(end="\n" if i else "")
+            _print_concept(graph, match, args)
+
+    if others := found[len(best) :]:
+        print("\nOther matches" + " (--top shows more)" * (len(others) > args.top))
+        print_table(
+            ("concept", "type", "documents", "id", "as"),
+            (
+                (m.name, m.label, m.documents, m.id, "" if m.alias == m.name else m.alias)
+                for m in others[: args.top]
+            ),
+        )
+    return 0
+
+
+def _print_concept(graph: "Connection", match: "Match", args: argparse.Namespace) -> None:
+    from spacy_corefner.graph import search
+
+    title = printable(f"{match.name} ({match.label})")
+    print(f"{title}\n{'=' * min(len(title), 79)}")
+    names = [alias for alias in search.aliases(graph, match.id) if alias != match.name]
+    if len(names) > _ALIASES:
+        names[_ALIASES:] = [f"and {len(names) - _ALIASES:,} more, which --explain lists"]
+    domains = search.domains(graph, match.id)
+    facts = {
+        "id": match.id,
+        "documents": f"{match.documents:,}",
+        "mentions": f"{match.mentions:,}",
+        "aliases": "; ".join(names),
+        "domains": "; ".join(f"{domain} ({count:,})" for domain, count in domains.items()),
+    }
+    for name, text in facts.items():
+        if text:
+            print(wrapped(text, f"  {name:<11}"))
+    if args.explain:
+        _print_merges(search.merges(graph, match.id))
+    if neighbours := search.neighbours(graph, match.id, args.top, args.generic):
+        print("\nOccurs with")
+        print_table(("concept", "type", "shared documents"), (each[1:4] for each in neighbours))
+    some = f" ({args.top:,} of {match.documents:,}; --top shows more)"
+    print("\nDocuments" + some * (match.documents > args.top))
+    _print_documents(search.mentions(graph, match.id, args.top))
+
+
+def _print_merges(merges: list["Merge"]) -> None:
+    if not merges:
+        print("\nNothing was merged: the concept has one name.")
+        return
+    print("\nWhy its names were merged")
+    rows = []
+    for name, other, reason, score, doc in merges:
+        evidence = f"score {score:.2f}" if score is not None else f"in {doc}" if doc else ""
+        rows.append((name, other, reason, evidence))
+    print_table(("name", "joined", "reason", "evidence"), rows)
+
+
+def _print_documents(mentions: list["Mention"]) -> None:
+    for (doc, title, doi, *facts), own in groupby(mentions, key=lambda mention: mention[:6]):
+        print(wrapped(f"{doc}: {title}" if title else str(doc)))
+        if about := [str(fact) for fact in (*facts, doi and f"doi:{doi}") if fact]:
+            print(wrapped(" · ".join(about), "    "))
+        for _, same in groupby(own, key=lambda m: (m.start - m.sentence_offset, m.sentence)):
+            print(wrapped(_marked(list(same)), "    > "))
+
+
+def _marked(mentions: list["Mention"]) -> str:
+    """Their sentence. On a terminal they stand in brackets; a pipe gets the words as written."""
+    letters = list(mentions[0].sentence)
+    if sys.stdout.isatty():
+        for mention in mentions:
+            first, last = mention.sentence_offset, mention.sentence_offset + len(mention.text) - 1
+            letters[first] = "[" + letters[first]
+            letters[last] += "]"
+    return "".join(letters)
