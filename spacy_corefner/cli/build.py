@@ -91,8 +91,9 @@ def run(args: argparse.Namespace) -> int:
     lists = [path and read_pairs(path) for path in (args.synonyms, args.never_merge)]
     settings = Settings(args.scope, args.merge, "no" if args.no_coref else "yes")
     skipped = Skipped()
-    if is_new:
-        create_graph(args.output, **settings._asdict(), derivation=settings.derivation)
+    if model and is_new:
+        meta = {**model.meta, **settings._asdict(), "derivation": settings.derivation}
+        create_graph(args.output, **meta)
     is_ours = False
     try:
         with edit_graph(args.output) as graph:
@@ -118,6 +119,7 @@ def _update(
     """Refuse or do the work, and return what to tell once it is safely in the file."""
     from spacy_corefner.cli.updates import Update, describe
     from spacy_corefner.graph.origins import Intake
+    from spacy_corefner.graph.rules import unknown_names
     from spacy_corefner.graph.store import read_meta
 
     meta, as_given = read_meta(graph), args.model == NO_MODEL
@@ -139,6 +141,10 @@ def _update(
 
     counts = ", ".join(f"{count:,} {what}" for what, count in sorted(intake.counts.items()))
     lines = [f"documents: {counts}"] if set(intake.counts) - {"added"} else []
+    for path, pairs in zip((args.synonyms, args.never_merge), lists, strict=True):
+        if idle := unknown_names(graph, pairs or []):
+            shown = ", ".join(map(repr, idle[:5])) + (", ..." if idle[5:] else "")
+            lines.append(f"{path}: no concept is named so yet ({len(idle):,}): {shown}")
     lines.append(f"wrote {args.output}: {describe(graph)}{skipped.note}")
     if as_given and not graph.execute("FROM entities LIMIT 1").fetchall():
         lines.append("the input carries no entities; leave out --model none to have them found")

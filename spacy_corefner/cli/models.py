@@ -24,6 +24,10 @@ class Identity(NamedTuple):
     # Differs between two trainings, whatever they are called.
     fingerprint: str
 
+    @property
+    def meta(self) -> dict[str, str]:
+        return {"model_name": self.name, "model_version": self.version}
+
 
 def load_model(name: str) -> "Language":
     """Load a bundled pipeline, an installed spaCy package or a folder. `none` only tokenises."""

@@ -68,8 +68,7 @@ class GraphJob(Job[write.Document]):
         record = replace(self._record(source, doc), concepts=None, mentions=None)
         # The model's tokens and tags are not stored, so they must have no say.
         plain = doc if self.as_given else record_to_doc(self.plain, record)
-        merger, self.merger = self.merger, ""
-        return write.Document(record, derive_concepts(plain, self.coref, self.rules), merger)
+        return write.Document(record, derive_concepts(plain, self.coref, self.rules), self.merger)
 
 
 @dataclass
@@ -93,15 +92,13 @@ class Update:
         size = _BATCH_WITHOUT_MODEL if name == NO_MODEL else BATCH_RECORDS
         todo = chain(intake.to_annotate(records, skipped), self._annotated_otherwise(intake))
         with closing(run_job(make_job, todo, skipped, self.workers, self.scheduler, size)) as done:
-            for documents in filter(None, done):
+            for number, documents in enumerate(filter(None, done)):
                 with transaction(self.graph):
                     self._store([document.record for document in documents], intake)
                     write.add_concepts(self.graph, documents, self.settings.derivation)
-                    if merger := next((d.merger for d in documents if d.merger), None):
-                        store_merger(self.graph, merger)
-                        set_meta(
-                            self.graph, model_name=identity.name, model_version=identity.version
-                        )
+                    if number == 0:
+                        store_merger(self.graph, documents[0].merger)
+                        set_meta(self.graph, **identity.meta)
         self._relabel(intake)
 
     def derive(self, leaving: Iterable[str] = ()) -> None:

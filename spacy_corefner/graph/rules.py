@@ -109,5 +109,15 @@ def store_rules(graph: Connection, rules: Rules) -> None:
             graph.execute(_DERIVE_AGAIN)
 
 
+def unknown_names(graph: Connection, pairs: Iterable[Pair]) -> list[str]:
+    """The listed names that no document gives a concept, which may be misspelt."""
+    rules, names = stored_rules(graph), {name for pair in pairs for name in pair}
+    if not names:
+        return []
+    temporary(graph, "listed", ((n, rules.key(n)) for n in names), name="VARCHAR", key="VARCHAR")
+    rows = graph.execute("SELECT name FROM listed ANTI JOIN _names USING (key)").fetchall()
+    return sorted(name for (name,) in rows)
+
+
 def _csv_cells(line: str) -> list[str]:
     return next(csv.reader([line], skipinitialspace=True, strict=True))

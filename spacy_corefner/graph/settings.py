@@ -27,6 +27,7 @@ class Settings(NamedTuple):
 def _code() -> str:
     """A hash of the source, so that no change to how concepts are named can go unnoticed."""
     package = Path(__file__).parents[1]
-    patterns = ("concepts/**/*.py", "text/**/*.py", "graph/derive.py", "graph/rules.py")
+    patterns = ["concepts/**/*.py", "text/**/*.py", "graph/derive.py", "graph/rules.py"]
+    patterns += ["clusters.py", "docs.py"]
     files = sorted(file for pattern in patterns for file in package.glob(pattern))
     return sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()[:16]

@@ -22,7 +22,7 @@ class Document(NamedTuple):
 
     record: Record
     concepts: list[dict[str, Any]]
-    # For `store_merger`. It may be large, so only a job's first document has it.
+    # For `store_merger`: only the process that loaded the pipeline knows it.
     merger: str | bytes = ""
 
 

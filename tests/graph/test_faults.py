@@ -74,7 +74,7 @@ def test_a_killed_build_goes_on(desk, ruler, kill_at, annotated, moment, stored)
         with open_graph(Path("g.duckdb")) as graph:
             assert len(graph.execute("FROM documents").fetchall()) == stored
             assert unfinished(graph) == bool(stored)
-        assert main(["export", "g.duckdb", "-o", "in.jsonl"]) == 0
+        assert main(["export", "g.duckdb", "-o", "in.jsonl"]) == main(["stats", "g.duckdb"]) == 0
     annotated.clear()
     assert desk.build(PAPERS, model="ruler") == 0
     assert annotated == [f"d{i}" for i in range(stored or 0, 40)]
@@ -102,6 +102,18 @@ def test_a_deleted_graphs_log_stays_out_of_a_new_one(desk, ruler, kill_at):
     Path("g.duckdb").unlink()
     assert desk.build(desk.studied("lead")) == 0
     assert desk.query("SELECT id FROM documents") == [("lead",)]
+
+
+def test_ctrl_c_keeps_the_finished_batches(desk, ruler, monkeypatch, capsys):
+    def interrupt(graph, documents, derivation):
+        if documents[0].record.id == "d16":
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("spacy_corefner.graph.write.add_concepts", interrupt)
+    assert desk.build(PAPERS, model=ruler(*METALS)) == 1
+    assert capsys.readouterr().err == "corefner: interrupted\n"
+    assert len(desk.query("FROM documents")) == 16
+    assert files() == ["g.duckdb", "in.jsonl", "ruler"]
 
 
 @pytest.mark.parametrize("room", [100_000, 1_200_000])

@@ -133,9 +133,10 @@ def test_input_without_entities_gets_a_hint(desk, capsys):
 
 
 @both_merges
-def test_synonyms_are_kept_until_they_are_replaced(desk, merge):
+def test_synonyms_are_kept_until_they_are_replaced(desk, merge, capsys):
     Path("same.tsv").write_text('# salts\ntable salt\thalite\n\nhalite,"1,1 salt",NaCl\n')
     desk.build(desk.studied("table salts", "zinc"), merge, "--synonyms", "same.tsv")
+    assert "no concept is named so yet (3): '1,1 salt', 'NaCl', 'halite'" in capsys.readouterr().err
     Path("same.tsv").write_text("")
     desk.build(desk.studied("NaCl", "1,1 salt"), merge)
     assert desk.groups() == [["1,1 salt", "NaCl", "table salts"], ["zinc"]]
