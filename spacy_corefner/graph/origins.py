@@ -15,6 +15,8 @@ from spacy_corefner.records import Record
 
 # The ids that the readers take from a paper itself, which two exports of it therefore share.
 _PAPERS_OWN_ID = re.compile(r"(?:pmid|wos|scopus|text):")
+# In a text file's id, the hash of its folder's path.
+_FOLDER_HASH = re.compile(r"-[0-9a-f]{8}(?=/[^/]+$)")
 _PLACE_IN_FILE = re.compile(r":[^/\\]*$")
 
 
@@ -38,6 +40,7 @@ class Intake:
         rows = graph.execute("SELECT id, doi, domain FROM documents ORDER BY id").fetchall()
         self._by_doi = {doi: doc for doc, doi, _ in rows if doi}
         self._domains = {doc: domain for doc, _, domain in rows}
+        self._files = {key: o.doc for o in self._stored.values() if (key := _anywhere(o))}
         self._seen: dict[str, tuple[Origin, str]] = {}
         # The stored documents that a record of this run has spoken for.
         self._claimed: set[str] = set()
@@ -54,6 +57,7 @@ class Intake:
     def to_annotate(
         self, records: Iterable[Record], on_error: Callable[[CorefnerError], None]
     ) -> Iterator[Record]:
+        copies = []
         for record in records:
             origin = self._origin(record)
             if origin.doc in self._seen:
@@ -67,8 +71,13 @@ class Intake:
                     )
                 continue
             self._seen[origin.doc] = origin, record.place
-            if self._needs_model(record, origin):
+            old = self._stored.get(origin.doc) or self._stored.get(self._by_doi.get(record.doi, ""))
+            if old is None and (key := _anywhere(origin)) and key in self._files:
+                copies.append((record, origin, self._stored[self._files[key]]))
+            elif self._needs_model(record, origin, old):
                 yield record
+        # A folder that was moved takes its documents along, unless the old one is an input too.
+        yield from (record for record, *origins in copies if self._needs_model(record, *origins))
 
     def annotated_otherwise(self) -> list[str]:
         """The stored documents that another model annotated, and that no record replaces."""
@@ -93,8 +102,7 @@ class Intake:
         self.counts["annotated again" if again else "replaced" if old else "added"] += 1
         return origin
 
-    def _needs_model(self, record: Record, origin: Origin) -> bool:
-        old = self._stored.get(origin.doc) or self._stored.get(self._by_doi.get(record.doi, ""))
+    def _needs_model(self, record: Record, origin: Origin, old: Origin | None) -> bool:
         if old is None:
             return True
         if old.doc in self._claimed:
@@ -130,6 +138,12 @@ class Intake:
             content += sorted((e.start, e.end, e.label, e.score) for e in record.ents or [])
             content += map(sorted, record.clusters or [])
         return Origin(record.id or "", _hash(file), _hash(about), _hash(content), self._model)
+
+
+def _anywhere(origin: Origin) -> str | None:
+    """What a text file keeps when its folder is moved."""
+    name, is_file = _FOLDER_HASH.subn("", origin.doc)
+    return origin.content + name if is_file else None
 
 
 def _hash(value: object) -> str:
