@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..clusters import Bounds, read_clusters
+from ..clusters import Bounds, merge_groups, read_clusters
 from ..text.heads import is_content
 from ..text.lexicon import DEMONSTRATIVES, POSSESSIVES
 from ..text.words import is_bare_formula
 from .capitals import Capitals, opens_sentence
 from .extensions import Concept
 from .glossary import Glossary
+from .merging import Merger, collect_names, merge_names
 from .names import display_name, is_generic, name_key
 from .phrases import Phrase
 from .wordlists import INDEFINITE_PRONOUNS, NUMBERS
@@ -47,7 +48,12 @@ def find_concepts(doc: Doc, use_clusters: bool = True) -> list[Concept]:
         return []
     capitals = Capitals(doc)
     glossary = Glossary(doc, capitals)
-    names = [_name(entity, glossary, capitals) for entity in entities]
+    written = [_written(entity, capitals) for entity in entities]
+    glossary.infer([name for name in written if name])
+    names = [
+        _name(entity, name, glossary) if name else None
+        for entity, name in zip(entities, written, strict=True)
+    ]
     merged: dict[str, _Group] = {}
     for group in _groups(doc, entities, read_clusters(doc) if use_clusters else []):
         if named := [name for i in group.entities if (name := names[i])]:
@@ -70,6 +76,29 @@ def find_concepts(doc: Doc, use_clusters: bool = True) -> list[Concept]:
             )
         )
     return sorted(concepts, key=lambda concept: (concept.mentions[0].start, concept.name))
+
+
+def join_concepts(concepts: list[Concept], merger: Merger) -> list[Concept]:
+    """One Doc's concepts, with those joined whose names the model takes for the same."""
+    links = merge_names(collect_names([concepts]), merger)
+    if not links:
+        return concepts
+    by_key = {name_key(concept.name): concept for concept in concepts}
+    joined = []
+    for keys in merge_groups([*([key] for key in by_key), *(link[:2] for link in links)]):
+        parts = [by_key[key] for key in keys]
+        name = max(parts, key=lambda part: (len(part.mentions), -len(part.name))).name
+        spellings = dict.fromkeys(s for part in parts for s in [part.name, *part.aliases])
+        mentions = (mention for part in parts for mention in part.mentions)
+        joined.append(
+            Concept(
+                name=name,
+                label=_commonest([part.label for part in parts for _ in part.mentions]),
+                mentions=sorted(mentions, key=lambda mention: (mention.start, mention.end)),
+                aliases=[s for s in spellings if s != name and not is_generic(s)],
+            )
+        )
+    return joined
 
 
 def _commonest(values: list[str]) -> str:
@@ -105,13 +134,14 @@ def _groups(doc: Doc, entities: list[Span], clusters: list[list[Bounds]]) -> lis
     return groups + [_Group([i], []) for i in range(len(entities)) if i not in best]
 
 
-def _name(entity: Span, glossary: Glossary, capitals: Capitals) -> _Name | None:
+def _written(entity: Span, capitals: Capitals) -> str | None:
     raw = entity.text
-    if not _can_name(entity, raw):
-        return None
-    written = capitals.name(entity, display_name(raw))
+    return capitals.name(entity, display_name(raw)) if _can_name(entity, raw) else None
+
+
+def _name(entity: Span, written: str, glossary: Glossary) -> _Name:
     text, short_forms = glossary.spell_out(written, entity.start_char)
-    first, *rest = raw.lower().split()
+    first, *rest = entity.text.lower().split()
     # "this alloy" and "the planet" point to something that the text names better elsewhere.
     points = bool(rest) and (first in _POINTERS or (first == "the" and " " not in text))
     rank = (not is_generic(text), bool(short_forms), not (points and text.islower()), len(text))

@@ -5,15 +5,18 @@ from bisect import bisect
 
 from spacy.tokens import Doc
 
+from ..text.lexicon import FUNCTION_WORDS
 from .abbreviations import find_definitions
 from .capitals import Capitals
 from .names import display_name, name_key
-from .plurals import singular, singular_short_form
+from .plurals import is_plural, singular, singular_short_form
 from .spans import covering
 from .wordlists import NUMBERS, QUANTIFIERS
 
 _WITH_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]+)(?:[)\]]|$)")
 _COMPOUND = re.compile(r"[\w+&]+(?:[-–/][\w+&]+)*")
+_ACRONYM = re.compile(r"\b([A-Z]{3,})s?\b")
+_NOT_FIRST = FUNCTION_WORDS | QUANTIFIERS
 _PART = re.compile(r"[\w+&]+")
 
 
@@ -30,6 +33,23 @@ class Glossary:
             meanings = self._meanings.setdefault(singular_short_form(short), [])
             meanings.append((min(start, first), short, long))
             self._short_forms.setdefault(name_key(long), short)
+
+    def infer(self, names: list[str]) -> None:
+        """Define each acronym among the names that is the initials of just one of them."""
+        acronyms = {found for name in names for found in _ACRONYM.findall(name)}
+        if not (acronyms := acronyms - self._meanings.keys()):
+            return
+        spelt: dict[str, dict[str, str]] = {}
+        for name in names:
+            parts = re.split(r"[ –-]", name)
+            if all(part[1:].islower() for part in parts) and parts[0].lower() not in _NOT_FIRST:
+                initials = "".join(part[0] for part in parts if part not in FUNCTION_WORDS)
+                spelt.setdefault(initials.upper(), {}).setdefault(name_key(name), name)
+        for short in sorted(acronyms):
+            if len(spelt.get(short, ())) == 1:
+                ((key, long),) = spelt[short].items()
+                self._meanings[short] = [(0, short + "s" * is_plural(long.split()[-1]), long)]
+                self._short_forms.setdefault(key, short)
 
     def spell_out(self, name: str, position: int) -> tuple[str, list[str]]:
         """The name with long forms for short ones, and its short forms if it is a defined term."""
@@ -53,9 +73,11 @@ class Glossary:
         return "" if short or (long and before.endswith(long)) else brackets[0]
 
     def _spell_compound(self, compound: str, position: int) -> str:
-        return self._long_form(compound, position) or _PART.sub(
-            lambda part: self._long_form(part[0], position) or part[0], compound
-        )
+        def spelt(short: str) -> str | None:
+            """A letter in a longer name is seldom the one defined: vitamin E, T cell."""
+            return self._long_form(short, position) if len(short) > 1 else None
+
+        return spelt(compound) or _PART.sub(lambda part: spelt(part[0]) or part[0], compound)
 
     def _long_form(self, short: str, position: int) -> str | None:
         """By the last definition before this place, or else the first."""

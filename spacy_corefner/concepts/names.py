@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ..text.latex import GREEK, plain_text
 from ..text.lexicon import CONJUNCTIONS, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS
+from ..text.markup import without_marks
 from .plurals import singular, singular_short_form
 from .wordlists import (
     GENERIC_MODIFIERS,
@@ -45,7 +46,7 @@ _EMPTY_WORDS = (
 
 def display_name(text: str) -> str:
     """A mention as a name: plain text, single spaces, no determiner, no quotes around it."""
-    text = without_stop(" ".join(text.split()))
+    text = without_stop(" ".join(without_marks(text).split()))
     name = plain_text(text) if _MARKUP.search(text) else unicodedata.normalize("NFC", text)
     words = name.translate(_INVISIBLE).split()
     first = 0

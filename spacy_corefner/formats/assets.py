@@ -24,6 +24,7 @@ _LAYOUTS = {
     "gum": ("", rf"splits\.md|LICENSE\.txt|dep/{_GUM}\.conllu|coref/ontogum/conll/{_GUM}\.conll"),
     "litbank": ("", rf"coref/conll/{_NAME}\.conll"),
     "scierc": ("data/scierc/", r"(?:train|dev|test)\.json"),
+    "ab3p": ("", r"MED1250_labeled"),
 }
 CHECKSUMS = Path(__file__).with_name("checksums.json")
 

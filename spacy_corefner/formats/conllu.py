@@ -59,8 +59,11 @@ def split_documents(path: Path) -> Iterator[Lines]:
         yield lines
 
 
-def parse_document(path: Path, lines: Lines) -> tuple[Record, list[Offsets]]:
-    """The record, and where each syntactic word is in its text."""
+def parse_document(path: Path, lines: Lines, field: str = "") -> tuple[Record, list[Offsets]]:
+    """The record, and where each syntactic word is in its text.
+
+    A mention's label is its type, or else the `field` of this name in `global.Entity`.
+    """
     record = Record("", place=f"{path}:{lines[0][0]}")
     settings: dict[str, str] = {}
     rows: list[Row] = []
@@ -75,7 +78,10 @@ def parse_document(path: Path, lines: Lines) -> tuple[Record, list[Offsets]]:
     paragraphs = [number for number, line in lines if _NEWPAR.match(line)]
     record.text, words = _text(rows, paragraphs, path)
     record.domain = settings.get("meta::genre")
-    if found := _mentions(rows, path):
+    fields = settings.get("global.Entity", "").split("-")
+    if field and field not in fields:
+        raise CorefnerError(f'{record.place}: "global.Entity" declares no {field}')
+    if found := _mentions(rows, path, fields.index(field) if field else 1):
         groups: dict[str, list[Bounds]] = {}
         for name, bounds, _ in found:
             groups.setdefault(name, []).append(bounds)
@@ -131,8 +137,8 @@ def _text(rows: list[Row], paragraphs: list[int], path: Path) -> tuple[str, list
     return "".join(parts), words
 
 
-def _mentions(rows: list[Row], path: Path) -> list[tuple[str, Bounds, str]]:
-    """Each mention's entity, words and type. One that is only empty nodes has no text, and goes."""
+def _mentions(rows: list[Row], path: Path, field: int) -> list[tuple[str, Bounds, str]]:
+    """Each mention's entity, words and label. One that is only empty nodes has no text: it goes."""
     brackets = Brackets(path)
     pieces: dict[str, list[list[Bounds]]] = {}
     found = []
@@ -144,7 +150,8 @@ def _mentions(rows: list[Row], path: Path) -> list[tuple[str, Bounds, str]]:
         if _MARK.sub("", value) or not all(opens or closes for opens, _, closes in marks):
             raise CorefnerError(f'{path}:{row.line}: cannot read the brackets of "Entity={value}"')
         for opens, body, closes in marks:
-            name, label = f"{body}-".split("-")[:2]
+            values = body.split("-")
+            name, label = values[0], "".join(values[field : field + 1])
             if opens:
                 brackets.open(name, first, row.line, label)
             if not closes:

@@ -1,0 +1,114 @@
+"""The trained model of whether two names mean one concept, and its stored form."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from ..errors import CorefnerError
+from .blocking import Name, Pair, candidate_pairs
+from .pair_features import pair_features
+from .word_vectors import WordVectors
+
+FILE = "concept_collapser.safetensors"
+BUNDLED = ("general", "science")
+# Weights hold only for the features that they were trained on, so a change there is a new format.
+_FORMAT = 1
+_WEIGHTS = ("hidden.W", "hidden.b", "output.W", "output.b")
+_BATCH = 2048
+
+
+class Link(NamedTuple):
+    """Two keys, the lesser first, that mean one concept."""
+
+    first: str
+    second: str
+    score: float
+    reason: str  # "model" or "user"
+    documents: int = 0  # of the rarer name
+
+
+@dataclass(frozen=True, eq=False)
+class Merger:
+    """It needs only NumPy. `weights` are those of one hidden layer, in half precision."""
+
+    vectors: WordVectors
+    weights: dict[str, np.ndarray]
+    threshold: float
+
+    @staticmethod
+    @cache
+    def bundled(name: str = "science") -> "Merger":
+        if name not in BUNDLED:
+            raise CorefnerError(f"there is no bundled concept_collapser {name!r}")
+        return Merger.from_file(bundled_path(name))
+
+    @staticmethod
+    def from_file(path: Path) -> "Merger":
+        try:
+            return Merger.from_bytes(path.read_bytes())
+        except OSError as error:
+            raise CorefnerError(f"{path}: cannot read it: {error.strerror}") from error
+        except CorefnerError as error:
+            raise CorefnerError(f"{path}: {error}") from error
+
+    @staticmethod
+    def from_bytes(data: bytes) -> "Merger":
+        try:
+            arrays = load(data)
+            facts = json.loads(arrays["facts"].tobytes())
+            if facts["format"] != _FORMAT:
+                raise CorefnerError(
+                    f"this concept_collapser is stored in format {facts['format']}, and this "
+                    f"release reads format {_FORMAT}; upgrade spacy-corefner"
+                )
+            vectors = WordVectors(facts["pieces"].split("\n"), arrays["vectors"])
+            return Merger(vectors, {name: arrays[name] for name in _WEIGHTS}, facts["threshold"])
+        except (SafetensorError, KeyError, json.JSONDecodeError, UnicodeDecodeError) as error:
+            raise CorefnerError("this is no concept_collapser's model, or it is damaged") from error
+
+    def to_bytes(self) -> bytes:
+        pieces = "\n".join(self.vectors.pieces)
+        facts = json.dumps({"format": _FORMAT, "threshold": self.threshold, "pieces": pieces})
+        arrays = {"facts": np.frombuffer(facts.encode(), np.uint8), "vectors": self.vectors.table}
+        return save({k: np.ascontiguousarray(v) for k, v in (arrays | self.weights).items()})
+
+    @property
+    def fingerprint(self) -> str:
+        """Within one release, equal fingerprints give equal links."""
+        return sha256(self.to_bytes()).hexdigest()[:16]
+
+    def score(self, pairs: Sequence[Pair]) -> list[float]:
+        """Probabilities. Double precision, then rounding, hides the batch from each of them."""
+        w1, b1, w2, b2 = (self.weights[name].astype(np.float64) for name in _WEIGHTS)
+        scores: list[float] = []
+        for start in range(0, len(pairs), _BATCH):
+            features = pair_features(pairs[start : start + _BATCH], self.vectors)
+            logits = np.maximum(features @ w1.T + b1, 0) @ w2[0] + b2[0]
+            scores += np.round((1 + np.tanh(logits / 2)) / 2, 3).tolist()
+        return scores
+
+    def find_links(self, blocks: Iterable[Sequence[Name]]) -> list[list[Link]]:
+        """For each block, the pairs that score above the threshold."""
+        found = []
+        for block in blocks:
+            pairs = list(candidate_pairs(block))
+            found.append(
+                [
+                    Link(a.key, b.key, score, "model", min(a.name.documents, b.name.documents))
+                    for (a, b), score in zip(pairs, self.score(pairs) if pairs else (), strict=True)
+                    if score > self.threshold
+                ]
+            )
+        return found
+
+
+def bundled_path(name: str) -> Path:
+    return Path(__file__).resolve().parents[1] / "weights" / name / FILE
