@@ -1,5 +1,7 @@
 """`corefner` itself, `annotate` and its workers."""
 
+import gzip
+import io
 import json
 import os
 import signal
@@ -95,7 +97,7 @@ def test_model_none_keeps_the_record_and_derives_concepts(capsys):
     [record] = parse(capsys.readouterr().out)
     [concept] = record.pop("concepts")
     assert (concept["name"], concept["label"], len(concept["mentions"])) == ("alloy", "Material", 2)
-    assert record == {**ALLOY, "resolved": "We heated the alloy. The alloy cracked."}
+    assert record == {**ALLOY, "domain": "in", "resolved": "We heated the alloy. The alloy cracked."}
 
 
 def test_offsets_inside_tokens_come_back_exactly(capsys):
@@ -150,6 +152,48 @@ def test_bad_and_long_records_are_reported_and_the_rest_goes_on(capsys):
     broken, long = err.splitlines()
     assert "in.jsonl:2: " in broken
     assert "in.jsonl:3: " in long and "--max-length 41" in long
+
+
+EXPORT = "Title,DOI,Abstract\nA,10.1/a,Zinc melts.\nB,,\nA,doi:10.1/A,Zinc melts!\nC,,Tin cries.\n"
+
+
+def test_what_is_left_out_is_counted_and_is_no_error(capsys):
+    Path("metals.csv").write_text(EXPORT)
+    assert main(["annotate", "metals.csv", "--model", "none"]) == 0
+    out, err = capsys.readouterr()
+    assert [(r["title"], r.get("doi"), r["domain"]) for r in parse(out)] == [
+        ("A", "10.1/a", "metals"),
+        ("C", None, "metals"),
+    ]
+    assert err.splitlines() == [
+        "corefner: left out 1 record with no abstract (first at metals.csv:3)",
+        "corefner: left out 1 duplicate record (first at metals.csv:4)",
+    ]
+
+
+@pytest.mark.parametrize("kind", ["gzip", "spacy", "text"])
+def test_stdin(kind, monkeypatch, capsys):
+    assert main(["convert", write({"text": "Zinc melts."}), "-o", "a.spacy"]) == 0
+    capsys.readouterr()
+    data = {"gzip": gzip.compress(EXPORT.encode()), "spacy": Path("a.spacy").read_bytes()}
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data.get(kind, b"Zinc melts."))))
+    assert main(["annotate", "-", "--model", "none"]) == 0
+    assert parse(capsys.readouterr().out)[0]["text"] == "Zinc melts."
+
+
+def test_reading_flags(capsys):
+    Path("a.dat").write_bytes("k~body\n7~Мир\n".encode("cp1251"))
+    flags = ["--format", "csv", "--separator", "~", "--text-field", "body", "--id-field", "k"]
+    assert main(["annotate", "a.dat", "--model", "none", *flags, "--encoding", "cp1251"]) == 0
+    assert [(r["id"], r["text"]) for r in parse(capsys.readouterr().out)] == [("7", "Мир")]
+    assert main(["annotate", "a.dat", "--encoding", "zip"]) == 2
+    assert main(["annotate", "a.dat", "--separator", ";;"]) == 2
+
+
+def test_a_graph_in_the_input_folder_is_no_input():
+    write(ALLOY)
+    for _ in range(2):
+        assert main(["build", ".", "-o", "graph", "--model", "none"]) == 0
 
 
 @Language.component("fails_on_cue")

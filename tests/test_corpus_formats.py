@@ -108,6 +108,35 @@ def labelled(record, entities):
     return [(record.text[entity.start : entity.end], entity.label) for entity in entities]
 
 
+SAMPLES = {
+    "a.conllu": CONLLU,
+    "a.conll": ONTONOTES,
+    "a.json": SCIERC,
+    "a.ann": ANN,
+    "a.iob": "-DOCSTART- O\n\nAna B-PER\nRuiz I-PER\nwon O\n. O\n\nOslo S-LOC\n",
+}
+DAMAGE = st.sampled_from(["", "0", "9", "-1", "1e9", "null", *'()[]|-*#;"\t\n \0\xa0'])
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@settings(derandomize=True, deadline=None, max_examples=80)
+@given(st.lists(st.tuples(st.floats(0, 1), st.integers(0, 6), DAMAGE), min_size=1, max_size=3))
+def test_a_damaged_corpus_gives_sound_spans_or_errors_with_a_place(tmp_path_factory, name, edits):
+    text = SAMPLES[name]
+    for share, length, new in edits:
+        at = int(share * len(text))
+        text = text[:at] + new + text[at + length :]
+    folder = tmp_path_factory.getbasetemp() / f"damaged-{name}"
+    folder.mkdir(exist_ok=True)
+    records, errors = read(folder, {name: text} | ({"a.txt": TEXT} if name == "a.ann" else {}))
+    assert records or errors
+    assert all(error.startswith(str(folder / name)) for error in errors)
+    for record in records:
+        spans = [(e.start, e.end) for e in (record.ents or []) + (record.mentions or [])]
+        spans += [span for cluster in record.clusters or () for span in cluster]
+        assert all(0 <= start < end <= len(record.text) for start, end in spans)
+
+
 @pytest.mark.parametrize("name", ["a.conllu", "a.conll", "a.tsv"])
 def test_conllu(tmp_path, name):
     (one, two), errors = read(tmp_path, {name: CONLLU})

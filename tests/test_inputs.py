@@ -46,7 +46,7 @@ def test_abstracts_and_ids(tmp_path):
     records, _ = read(write(tmp_path / "a.jsonl", lines))
     assert [jsonl.to_json(record) for record in records] == [
         {"id": "0", "text": "a\u2028b"},
-        {"id": "a.jsonl:2", "text": "", "abstract": "c"},
+        {"id": "text:6e340b9cffb37a98", "text": "", "abstract": "c"},
     ]
 
 
@@ -55,11 +55,13 @@ def test_abstracts_and_ids(tmp_path):
     [
         ('{"text": "a', "not valid JSON"),
         ('"text"', "must be a JSON object"),
-        ('{"title": "a"}', 'no "text" or "abstract"'),
+        ('{"body": "a"}', 'no "text" or "abstract"'),
         ('{"text": 3}', '"text" must be a string, not 3'),
         ('{"text": "a", "id": true}', '"id" must be a string'),
         ('{"text": "a\\ud83d"}', "lone surrogate"),
-        (b'{"text": "caf\xe9"}', "not UTF-8"),
+        ('{"text": ', "not valid JSON"),
+        ("[1, 2]", "must be a JSON object"),
+        pytest.param(f'{{"text": "a", "b": {"[" * 100}{"]" * 100}}}', "too deeply", id="101"),
         pytest.param('{"a":' * 100_000, "nested too deeply", id="deep"),
         ('{"text": "a", "ents": [[0, 1, "X"]]}', "ents[0] must be an object"),
         ('{"text": "a", "ents": [{"start": 0, "end": 1}]}', "ents[0].label must be"),
@@ -113,20 +115,21 @@ def test_a_brat_pair_named_file_by_file_is_one_document(tmp_path):
 def test_a_text_is_kept_exactly(tmp_path):
     text = " One  line\r\nand\ranother\f\n"
     (record,), _ = read(write(tmp_path / "a.txt", "\ufeff" + text))
-    assert (record.id, record.text, record.ents) == ("a.txt", text, None)
+    assert (record.id, record.text, record.ents) == (f"{tmp_path.name}/a.txt", text, None)
 
 
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("a.txt", b"one\ncaf\xe9", "a.txt:2: this is not UTF-8"),
+        ("a.conllu", b"# one\n1\tcaf\xe9", "a.conllu:2: this is not UTF-8"),
         ("a.txt", b"\x89PNG\0\0", "binary"),
-        ("a.txt", b"a" * 9000 + b"\0", "binary"),
+        ("a.txt", b"a" * 9000 + b"\0" * 99, "binary"),
         ("a.txt", "ab".encode("utf-16")[:-1], "UTF-16 text is damaged"),
-        ("a.pdf", b"%PDF-1.4", "binary"),
+        ("a.pdf", b"%PDF-1.4", "this is a PDF; bring its text"),
+        ("a.xls", b"\xd0\xcf\x11\xe0\xa1", "save it as .xlsx"),
+        ("a.xlsx", b"PK\3\4 and no more", "workbook is damaged"),
+        ("a.xml", b"<?xml version='1.0'?><a/>", "export as RIS"),
         ("a.xyz", b"a,b\n", "cannot read this kind of file"),
-        ("a.json", b'[\n{"text": "a"}\n]', "not JSON Lines"),
-        ("a.json", b'[ {"text": "a"} ]', "not JSON Lines"),
         ("a.jsonl.gz", gzip.compress(b'{"text": "a"}')[:15], "gzip file is damaged"),
         ("a.jsonl", b"\n", "holds no documents"),
         ("a.spacy", b"nothing", "not a spaCy DocBin"),
@@ -147,13 +150,13 @@ def test_a_folder_is_read_in_order_and_nothing_is_dropped_silently(tmp_path):
     (folder / "broken.txt").symlink_to(tmp_path / "nothing")
     (tmp_path / "empty").mkdir()
     records, errors = read(folder, folder / "b.txt", tmp_path / "empty", tmp_path / "missing")
-    assert [record.id for record in records] == ["papers/a/y.TXT", "papers/a/z.md", "papers/b.txt"]
+    assert [record.id for record in records] == ["a/y.TXT", "a/z.md", "papers/b.txt"]
     named = [error.split(": ")[0].split("/")[-1] for error in errors]
     assert named == ["broken.txt", "table.xyz", "empty", "missing"]
 
 
 def test_files_with_one_name_get_different_ids(tmp_path):
-    records, _ = read(write(tmp_path / "a/x.txt", "one"), write(tmp_path / "b/x.txt", "two"))
+    records, _ = read(write(tmp_path / "a/c/x.txt", "1"), write(tmp_path / "b/c/x.txt", "2"))
     assert len({record.id for record in records}) == 2
 
 

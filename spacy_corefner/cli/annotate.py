@@ -63,6 +63,7 @@ def run(args: argparse.Namespace) -> int:
     ) as stream:
         first = next(stream, None)
         if first is None:
+            records.summarise()
             return skipped.nothing_left(args.inputs)
         results = chain([first], stream)
         if args.output is None:

@@ -2,12 +2,14 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import fields
 from pathlib import Path
 
 from spacy_corefner.errors import CorefnerError
-from spacy_corefner.formats import read_inputs
-from spacy_corefner.records import Record
+from spacy_corefner.formats import FORMATS
+from spacy_corefner.formats.files import STDIN, Options
+from spacy_corefner.formats.papers import Papers
 
 
 def add_annotation_options(parser: argparse.ArgumentParser) -> None:
@@ -16,8 +18,8 @@ def add_annotation_options(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="INPUT",
-        help="a text file, document records (.jsonl or .jsonl.gz), a .spacy file, "
-        "or a folder of them",
+        help="an export (CSV, TSV, xlsx, RIS, BibTeX, MEDLINE, XML, JSON), a text or .spacy file, "
+        "any of them gzipped, a folder of them, or - for stdin",
     )
     parser.add_argument(
         "--model",
@@ -39,6 +41,41 @@ def add_annotation_options(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="accept texts of up to N characters (default: 1000000)",
     )
+    _add_reading_options(parser)
+
+
+def _add_reading_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the inputs (by default, told from each file)")
+    for name, what in (("text", "the text"), ("id", "a unique id"), ("domain", "the domain")):
+        group.add_argument(
+            f"--{name}-field", metavar="NAME", help=f"the column, key or tag that holds {what}"
+        )
+    group.add_argument("--format", choices=FORMATS, metavar="F", help=", ".join(FORMATS))
+    group.add_argument(
+        "--encoding",
+        type=_encoding,
+        metavar="E",
+        help="of files with no byte order mark, such as mac-roman or gbk",
+    )
+    group.add_argument(
+        "--separator", type=_separator, metavar="C", help="a table's, as one character or `tab`"
+    )
+    group.add_argument("--sheet", metavar="NAME", help="the sheet to read of a workbook")
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"{name!r} is no encoding; try cp1252") from None
+    return name
+
+
+def _separator(text: str) -> str:
+    text = "\t" if text in ("tab", r"\t") else text
+    if len(text) != 1 or text in '"\r\n':
+        raise argparse.ArgumentTypeError("give one character, or `tab`")
+    return text
 
 
 def at_least(minimum: int) -> Callable[[str], int]:
@@ -52,6 +89,7 @@ def at_least(minimum: int) -> Callable[[str], int]:
 
 def check_paths(inputs: Sequence[Path], output: Path | None) -> None:
     """Refuse, before any work is done, a missing input or an output that would replace one."""
+    inputs = [path for path in inputs if path != STDIN] + _redirected(inputs)
     for path in inputs:
         if not path.exists():
             raise CorefnerError(f"{path}: no such file or folder")
@@ -67,6 +105,11 @@ def check_paths(inputs: Sequence[Path], output: Path | None) -> None:
             raise CorefnerError(
                 f"{output}: this file is in the input folder {path}; write to another place"
             )
+
+
+def _redirected(inputs: Sequence[Path]) -> list[Path]:
+    """With `- < a.jsonl`, that file is an input too."""
+    return [path for path in [Path("/dev/stdin")] if STDIN in inputs and path.is_file()]
 
 
 def tell(message: object) -> None:
@@ -97,23 +140,17 @@ class Skipped:
         return 1
 
 
-class Inputs:
+class Inputs(Papers):
     """The documents that `add_annotation_options`' arguments name, one for each paper."""
 
     def __init__(self, args: argparse.Namespace, skipped: Skipped) -> None:
-        self._records = read_inputs(args.inputs, skipped)
-        self._duplicates = 0
-
-    def __iter__(self) -> Iterator[Record]:
-        seen = set()
-        for record in self._records:
-            if record.doi and record.doi in seen:
-                self._duplicates += 1
-            else:
-                seen.add(record.doi)
-                yield record
+        options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
+        super().__init__(args.inputs, skipped, options, tell, args.output)
 
     def summarise(self) -> None:
         """Say what was left out without being an error. Call it once the records are read."""
-        if self._duplicates:
-            tell(f"left out: duplicates {self._duplicates:,}")
+        for left, what in ((self.no_abstract, "with no abstract"), (self.duplicates, "duplicate")):
+            if left.count:
+                records = "record" if left.count == 1 else "records"
+                kind = f"{what} {records}" if left is self.duplicates else f"{records} {what}"
+                tell(f"left out {left.count:,} {kind} (first at {left.first})")

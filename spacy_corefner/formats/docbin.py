@@ -1,11 +1,13 @@
 """spaCy's DocBin, a `.spacy` file."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import CorefnerError
 from ..records import Record
+from .limits import inflate
 from .output import whole_file
 
 if TYPE_CHECKING:
@@ -36,9 +38,12 @@ def _read_docs(path: Path) -> Iterator["Doc"]:
     from spacy.tokens import DocBin
     from spacy.vocab import Vocab
 
-    data = path.read_bytes()
     try:
-        yield from DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab())
+        with path.open("rb") as file:
+            deque(inflate(file, str(path)), maxlen=0)  # spaCy would unpack any amount
+        yield from DocBin(store_user_data=True).from_disk(path).get_docs(Vocab())
+    except (CorefnerError, OSError):
+        raise
     except Exception as error:
         # zlib, msgpack, NumPy and spaCy each have their own errors for damaged data.
         raise CorefnerError(f"{path}: this is not a spaCy DocBin, or it is damaged") from error

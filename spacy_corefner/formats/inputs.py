@@ -1,92 +1,138 @@
 """From paths to records: which files there are, and which reader each one needs."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from ..errors import CorefnerError
 from ..records import Record
-from . import brat, conll2003, conll2012, conllu, docbin, jsonl, scierc, text
-from .files import read_lines
+from . import (
+    bibtex,
+    brat,
+    conll2003,
+    conll2012,
+    conllu,
+    delimited,
+    docbin,
+    json_papers,
+    scierc,
+    tagged,
+    text,
+    xlsx,
+    xml_records,
+)
+from .fields import NoAbstract
+from .files import STDIN, Options, Source, open_source
+from .ids import Tally, corpus_id
+from .sniff import tell_format
 
 OnError = Callable[[CorefnerError], None]
+Items = Iterator[Record | CorefnerError]
 
-FORMATS: dict[str, Callable[[Path], Iterator[Record | CorefnerError]]] = {
+
+def _from_file(read: Callable[[Path], Items], source: Source) -> Items:
+    """Run a reader that takes a path. What it says of a temporary copy is said of the source."""
+    with source.as_file() as path:
+        try:
+            for item in read(path):
+                if isinstance(item, Record):
+                    item.place = item.place.replace(str(path), source.name)
+                    yield item
+                else:
+                    yield CorefnerError(str(item).replace(str(path), source.name))
+        except CorefnerError as error:
+            raise CorefnerError(str(error).replace(str(path), source.name)) from error
+
+
+FORMATS: dict[str, Callable[[Source], Items]] = {
     "text": text.read,
-    "jsonl": jsonl.read,
-    "spacy": docbin.read,
-    "brat": brat.read,
-    "conllu": conllu.read,
-    "conll2012": conll2012.read,
-    "conll2003": conll2003.read,
-    "scierc": scierc.read,
+    "csv": delimited.read,
+    "xlsx": xlsx.read,
+    "ris": partial(tagged.read, tagged.RIS),
+    "medline": partial(tagged.read, tagged.MEDLINE),
+    "wos": partial(tagged.read, tagged.WOS),
+    "bibtex": bibtex.read,
+    "xml": xml_records.read,
+    "jsonl": json_papers.read,
+    "spacy": partial(_from_file, docbin.read),
+    "brat": partial(_from_file, brat.read),
+    "conllu": partial(_from_file, conllu.read),
+    "conll2012": partial(_from_file, conll2012.read),
+    "conll2003": partial(_from_file, conll2003.read),
+    "scierc": partial(_from_file, scierc.read),
 }
-# The formats that a name may stand for, by how it ends. The content chooses between them.
-_ENDINGS = {
-    (".txt", ".text", ".md"): ("text",),
-    (".jsonl", ".ndjson", ".json", ".jsonlines"): ("jsonl", "scierc"),
-    (".spacy",): ("spacy",),
-    (".ann",): ("brat",),
-    (".conllu",): ("conllu",),
-    (".conll", "_conll"): ("conll2012", "conllu", "conll2003"),
-    (".iob", ".iob2", ".bio", ".conll03"): ("conll2003",),
-}
-_READ = ".txt, .md, .jsonl, .spacy, .ann, .conllu and .conll files"
+# What Windows, macOS and Office leave in folders, besides hidden files.
+_LITTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
+_GRAPHS = (".duckdb", ".duckdb.wal", ".duckdb.tmp")
 
 
 def read_inputs(
     paths: Sequence[Path], on_error: OnError, format: str | None = None
 ) -> Iterator[Record]:
-    """Stream the records of files and folders. Whatever is skipped goes to `on_error`.
+    """Stream every record of a corpus. Whatever is skipped goes to `on_error`."""
+    with closing(Tally()) as tally:
+        for path in find_files(paths, on_error, tally):
+            for record in read_file(path, Options(format), on_error):
+                record.id = record.id or corpus_id(record, path, tally)
+                yield record
 
-    A record that has no id gets its file's name, counted from the folder that was given, with its
-    line or number if the file can hold several.
-    """
-    seen: set[str] = set()
-    names: set[str] = set()
-    for path, name in _files(paths, on_error):
-        real = os.path.realpath(path)
-        if real in seen:  # named by itself and again through its folder
-            continue
-        seen.add(real)
-        name = real if name in names else name
-        names.add(name)
-        for item in _read_file(path, format):
-            if isinstance(item, CorefnerError):
-                on_error(item)
-                continue
-            item.id = item.id or item.doi
-            if not item.id:
-                where = name + item.place.removeprefix(str(path))
-                item.id = os.fsencode(where).decode("utf-8", "backslashreplace")
+
+def read_file(
+    path: Path, options: Options, on_error: OnError, on_note: Callable[[str], None] | None = None
+) -> Iterator[Record]:
+    for item in _read_file(path, options, on_note):
+        if isinstance(item, CorefnerError):
+            on_error(item)
+        else:
             yield item
 
 
-def _read_file(path: Path, format: str | None) -> Iterator[Record | CorefnerError]:
+def _read_file(path: Path, options: Options, on_note: Callable[[str], None] | None) -> Items:
+    records = missing = 0
     try:
-        items = FORMATS[format or _tell_format(path)](path)
-        yield next(items, CorefnerError(f"{path}: this file holds no documents"))
-        yield from items
+        with open_source(path, options) as source:
+            for item in FORMATS[options.format or tell_format(source)](source):
+                records += 1
+                missing += isinstance(item, NoAbstract)
+                yield item
     except CorefnerError as error:
         yield error
-    except OSError as error:
-        yield CorefnerError(f"{path}: {error.strerror or error}")
+        return
+    if on_note:
+        for note in sorted(source.notes):
+            on_note(f"{source.name}: {note}")
+    if not records:
+        yield source.error(None, "this file holds no documents")
+    elif missing == records:
+        yield source.error(
+            None,
+            f"no record has an abstract (of {records:,}); export again with abstracts included, "
+            "or name their field with --text-field",
+        )
 
 
-def _files(paths: Sequence[Path], on_error: OnError) -> Iterator[tuple[Path, str]]:
+def find_files(
+    paths: Sequence[Path], on_error: OnError, tally: Tally, output: Path | None = None
+) -> Iterator[Path]:
+    """Each file once, though it be named by itself and again through its folder."""
+    # What this run writes. It is not even opened, as closing it would drop DuckDB's lock.
+    written = os.path.realpath(output or "/dev/stdout")
     for path in _without_brat_parts(paths):
-        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
+        if path != STDIN and not os.path.exists(path):  # noqa: PTH110 (Path's raises for a long name)
             on_error(CorefnerError(f"{path}: no such file or folder"))
-        elif not path.is_dir():
-            yield path, path.name
+        elif path == STDIN or not path.is_dir():
+            yield from [path] if tally.add(os.path.realpath(path)) == 1 else ()
         else:
             empty = True
-            folder = Path(path.resolve().name)
             for file in _walk(path, on_error, set()):
+                real = os.path.realpath(file)
+                if real in (written, f"{written}.wal") or real.startswith(f"{written}.tmp/"):
+                    continue
                 empty = False
-                yield file, (folder / file.relative_to(path)).as_posix()
+                if tally.add(real) == 1:
+                    yield file
             if empty:
                 on_error(CorefnerError(f"{path}: this folder has no files"))
 
@@ -101,7 +147,7 @@ def _walk(folder: Path, on_error: OnError, visited: set[Path]) -> Iterator[Path]
         on_error(CorefnerError(f"{folder}: {error.strerror}"))
         return
     for entry in _without_brat_parts(entries):
-        if entry.name.startswith("."):
+        if entry.name.startswith(_LITTER) or entry.name.endswith(_GRAPHS):
             continue
         if entry.is_dir():
             yield from _walk(entry, on_error, visited)
@@ -115,37 +161,3 @@ def _without_brat_parts(paths: Sequence[Path]) -> list[Path]:
     """A text is read with its `.ann` file, and brat's settings hold no documents."""
     texts = {path.with_suffix(".txt") for path in paths if path.suffix == ".ann"}
     return [path for path in paths if path not in texts and path.name not in brat.SETTINGS]
-
-
-def _tell_format(path: Path) -> str:
-    name = path.name.lower().removesuffix(".gz")
-    options = next((found for ends, found in _ENDINGS.items() if name.endswith(ends)), ())
-    if len(options) == 1:
-        return options[0]
-    # Looking into a pipe would use up its first lines.
-    content = _by_content(path) if path.is_file() else None
-    if content and (not options or content in options):
-        return content
-    if options:
-        return options[0]
-    if "." not in name:
-        return "text"
-    raise CorefnerError(f"{path}: cannot read this kind of file; give {_READ}")
-
-
-def _by_content(path: Path) -> str | None:
-    for _, line in islice(read_lines(path), 200):
-        line = line.strip()
-        if conll2012.BEGIN.match(line):
-            return "conll2012"
-        *word, tag = line.split() or [""]
-        if conll2003.DOCSTART.match(line) or (0 < len(word) < 9 and conll2003.TAG.fullmatch(tag)):
-            return "conll2003"
-        if not line or line.startswith("#"):
-            continue
-        if re.match(r'\{\s*"', line):
-            tokens = re.search(r'"sentences"\s*:\s*\[\s*\[', line)
-            has_text = re.search(r'"(?:text|abstract)"\s*:', line)
-            return "scierc" if tokens and not has_text else "jsonl"
-        return "conllu" if re.fullmatch(r"[01][-.\d]*(?:\t[^\t]+){9}", line) else None
-    return None

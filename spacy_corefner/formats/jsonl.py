@@ -1,47 +1,34 @@
 """Document records, one JSON object a line."""
 
 import json
-import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 from ..errors import CorefnerError
 from ..records import Entity, Offsets, Record, RecordConcept
-from .fields import to_doi, to_year
-from .files import SURROGATE, check_decoded, read_lines
+from .fields import NoAbstract, to_doi, to_year
+from .files import Source
+from .json_stream import read_values
 
 _PAPER = ("doi", "year", "source")
-_WHOLE_FILE_JSON = re.compile(r"\s*(?:[\[{]\s*$|\[\s*\{)")
-
-
-def read(path: Path) -> Iterator[Record | CorefnerError]:
-    return read_objects(path, from_json)
 
 
 def read_objects(
-    path: Path, parse: Callable[[dict[str, Any]], Record]
+    source: Source, parse: Callable[[dict[str, Any]], Record]
 ) -> Iterator[Record | CorefnerError]:
-    """Make a record of each line's object. `parse` raises errors that name no place."""
-    first = True
-    for number, line in read_lines(path):
-        if not line.strip():
-            continue
-        if first and _WHOLE_FILE_JSON.match(line):
-            raise CorefnerError(f"{path}:{number}: this is not JSON Lines; write one object a line")
-        first = False
+    """Make a record of each object. `parse` raises errors that name no place."""
+    for line, value in read_values(source):
         try:
-            check_decoded(line, path, number)
+            if isinstance(value, CorefnerError):
+                raise value
+            if not isinstance(value, dict):
+                raise _wrong("a record", "a JSON object", value)
+            record = parse(value)
         except CorefnerError as error:
-            yield error
-            continue
-        try:
-            record = parse(_load(line))
-        except CorefnerError as error:
-            yield CorefnerError(f"{path}:{number}: {error}")
+            yield source.error(line, error)
         else:
-            record.place = f"{path}:{number}"
+            record.place = f"{source.name}:{line}"
             yield record
 
 
@@ -82,6 +69,8 @@ def to_json(record: Record) -> dict[str, Any]:
     named = {name: getattr(record, name) for name in ("id", "title", "domain", *_PAPER, "text")}
     data: dict[str, Any] = {key: value for key, value in named.items() if value is not None}
     data |= {name: record.extra[name] for name in _PAPER if name in record.extra}
+    if isinstance(record, NoAbstract):
+        data["abstract"] = data.pop("text")
     if record.ents is not None:
         data["ents"] = [_entity_json(entity) for entity in record.ents]
     if record.clusters is not None:
@@ -98,27 +87,6 @@ def to_json(record: Record) -> dict[str, Any]:
 
 def _entity_json(entity: Entity) -> dict[str, Any]:
     return {key: value for key, value in vars(entity).items() if value is not None}
-
-
-def _load(line: str) -> dict[str, Any]:
-    try:
-        # Python writes a missing value as NaN, which is not JSON.
-        data = json.loads(line, parse_constant=lambda name: None if name == "NaN" else float(name))
-        escaped = "\\ud" in line or "\\uD" in line
-        half = SURROGATE.search(json.dumps(data, ensure_ascii=False)) if escaped else None
-    except json.JSONDecodeError as error:
-        raise CorefnerError(f"not valid JSON: {error.msg}: column {error.colno}") from error
-    except RecursionError as error:
-        raise CorefnerError("the JSON is nested too deeply") from error
-    except ValueError as error:
-        raise CorefnerError("a number has too many digits") from error
-    if half:
-        raise CorefnerError(
-            f"\\u{ord(half[0]):04x} is half of a character (a lone surrogate); remove it"
-        )
-    if not isinstance(data, dict):
-        raise _wrong("a record", "a JSON object", data)
-    return data
 
 
 def _wrong(what: str, expected: str, value: Any) -> CorefnerError:

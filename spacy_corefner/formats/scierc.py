@@ -6,13 +6,15 @@ from typing import Any
 
 from ..errors import CorefnerError
 from ..records import Entity, Record
+from .files import open_source
 from .jsonl import read_objects
 from .spacing import natural_text
 from .spans import Bounds, by_position, longest, to_clusters, to_offsets
 
 
 def read(path: Path) -> Iterator[Record | CorefnerError]:
-    return read_objects(path, _record)
+    with open_source(path) as source:
+        yield from read_objects(source, _record)
 
 
 def _record(data: dict[str, Any]) -> Record:

@@ -1,11 +1,10 @@
-"""Plain text: one document a file, kept exactly."""
+"""Plain text and Markdown: one document a file, kept exactly."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from ..records import Record
-from .files import read_text
+from .files import Source
 
 
-def read(path: Path) -> Iterator[Record]:
-    yield Record(read_text(path), place=str(path))
+def read(source: Source) -> Iterator[Record]:
+    yield Record(source.text(), place=source.name)

@@ -10,9 +10,12 @@ _BODY = r"((?:(?!\n\s*\n)[^$]){1,600}?)"
 _FORMULA = re.compile(rf"(?<!\\)\$\${_BODY}\$\$|(?<!\\)\${_BODY}(?<!\\)\$|\\\({_BODY}\\\)")
 _MATH_SIGN = re.compile(r"[\\^_{=]")
 _COMMAND = re.compile(r"\\([A-Za-z]+)|\\(.)", re.DOTALL)
-_ACCENT = re.compile(r"\\([\"'`^~])\{?([A-Za-z])\}?")
+_ACCENT = re.compile(
+    r"(\{)?\\(?:([\"'`^~])|([cvuH])(?=[ {]) ?)(?:\{(\\i|[A-Za-z])\}|(\\i\b|[A-Za-z]))(?(1)\})"
+)
 _REFERENCE = re.compile(r"\\(?:cite[a-z]*|(?:eq)?ref|label)\{[^}]*\}?")
 _ACCENTS = {'"': "\u0308", "'": "\u0301", "`": "\u0300", "^": "\u0302", "~": "\u0303"}
+_ACCENTS |= {"c": "\u0327", "v": "\u030c", "u": "\u0306", "H": "\u030b"}
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
     "varsigma sigma tau upsilon phi chi psi omega"
@@ -66,8 +69,15 @@ def _command(match: re.Match[str]) -> str:
     return "" if _STYLE.fullmatch(name) else _SYMBOLS.get(name, name)
 
 
+def with_accents(text: str) -> str:
+    """`Nystr\\"om` and `Nystr{\\"{o}}m` as `Nyström`."""
+    return _ACCENT.sub(
+        lambda m: unicodedata.normalize("NFC", (m[4] or m[5])[-1] + _ACCENTS[m[2] or m[3]]), text
+    )
+
+
 def _without_commands(text: str) -> str:
-    text = _ACCENT.sub(lambda m: m[2] + _ACCENTS[m[1]], _REFERENCE.sub("", text))
+    text = with_accents(_REFERENCE.sub("", text))
     return _COMMAND.sub(_command, text).replace("{", "").replace("}", "")
 
 

@@ -1,0 +1,94 @@
+"""Time and memory of reading each format, with N records and with ten times as many.
+
+python benchmarks/streaming.py [--records 5000]
+"""
+
+import argparse
+import gzip
+import json
+import random
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness import describe_machine, in_fresh_process, peak_megabytes, print_table
+
+_PUBMED = (
+    "<PubmedArticle><MedlineCitation><PMID>{0}</PMID><Article><ArticleTitle>Paper {0}"
+    "</ArticleTitle><Abstract><AbstractText>{1}</AbstractText></Abstract></Article>"
+    "</MedlineCitation></PubmedArticle>\n"
+)
+_JSON = '{{"title": "Paper {0}", "doi": "10.1/{0}", "abstract": "{1}"}}'
+# What opens the file, a record, and what closes the file.
+_SHAPES = {
+    "a.csv": ("Title,DOI,Abstract\n", 'Paper {0},10.1/{0},"{1}"\n', ""),
+    "a.ris": ("", "TY  - JOUR\nTI  - Paper {0}\nDO  - 10.1/{0}\nAB  - {1}\nER  - \n", ""),
+    "a.nbib": ("", "PMID- {0}\nTI  - Paper {0}\nAB  - {1}\n\n", ""),
+    "a.ciw": ("FN Web of Science\nVR 1.0\n", "PT J\nTI Paper {0}\nAB {1}\nER\n", "EF\n"),
+    "a.bib": ("", "@article{{k,\ndoi={{10.1/{0}}},\nabstract={{{1}}}\n}}\n", ""),
+    "a.xml": ("<PubmedArticleSet>\n", _PUBMED, "</PubmedArticleSet>\n"),
+    "a.json": ('{"results": [', f"{_JSON},", '{"title": "The last"}]}'),
+    "a.jsonl.gz": ("", f"{_JSON}\n", ""),
+}
+
+
+def make_texts(count: int) -> Iterator[tuple[int, str]]:
+    lines = (Path(__file__).parents[1] / "examples" / "abstracts.jsonl").read_text("utf8")
+    texts = (r.get("text") or r["abstract"] for r in map(json.loads, lines.splitlines()))
+    words = [word for text in texts for word in text.split() if word.isalpha()]
+    chance = random.Random(0)
+    return ((i, " ".join(chance.choices(words, k=180))) for i in range(1, count + 1))
+
+
+def write(path: Path, count: int) -> None:
+    if path.suffix == ".xlsx":
+        import openpyxl
+
+        book = openpyxl.Workbook(write_only=True)
+        sheet = book.create_sheet()
+        sheet.append(["id", "abstract"])
+        for row in make_texts(count):
+            sheet.append(row)
+        book.save(path)
+        return
+    top, record, end = _SHAPES[path.name]
+    with gzip.open(path, "wb", 1) if path.suffix == ".gz" else path.open("wb") as file:
+        file.write(top.encode())
+        file.writelines(record.format(*row).encode() for row in make_texts(count))
+        file.write(end.encode())
+
+
+def measure(path: Path, count: int) -> tuple[float, float]:
+    from spacy_corefner.formats.papers import Papers
+
+    if path.suffix == ".xlsx":
+        import openpyxl  # noqa: F401 (so that its import is not timed)
+
+    start = time.process_time()
+    found = sum(1 for _ in Papers([path], print))
+    assert found == count, f"{path}: read {found} of {count}"
+    return time.process_time() - start, peak_megabytes()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--records", type=int, default=5000)
+    count = parser.parse_args().records
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for name in (*_SHAPES, "a.xlsx"):
+            path = Path(folder, name)
+            results = []
+            for size in (count, 10 * count):
+                in_fresh_process(1, write, path, size)
+                results.append(in_fresh_process(1, measure, path, size))
+            (time1, memory1), (time10, memory10) = results
+            ratios = f"{time10 / time1:.1f}", f"{memory10 / memory1:.2f}"
+            rows.append([name[1:], f"{10 * count / time10:,.0f}", f"{memory10:.0f}", *ratios])
+    print(f"{describe_machine()}; {10 * count:,} records, and ratios to {count:,}\n")
+    print_table(["file", "records a second", "peak MB", "time ratio", "memory ratio"], rows)
+
+
+if __name__ == "__main__":
+    main()
