@@ -28,8 +28,11 @@ def build(tmp_path_factory):
         folder = tmp_path_factory.mktemp("graph")
         records = (record(text, id=id_, **fields) for id_, (text, fields) in documents.items())
         (folder / "in.jsonl").write_text("".join(json.dumps(each) + "\n" for each in records))
-        command = ["build", str(folder / "in.jsonl"), "-o", str(folder / "g.duckdb")]
-        assert main([*command, "--model", "none", "--merge", "rule", *options]) == 0
+        command = ["build", "-", "-o", str(folder / "g.duckdb")]
+        # On stdin, as a file would lend its name to the records that have no domain.
+        with (folder / "in.jsonl").open() as file, pytest.MonkeyPatch.context() as patch:
+            patch.setattr("sys.stdin", file)
+            assert main([*command, "--model", "none", "--merge", "rule", *options]) == 0
         return str(folder / "g.duckdb")
 
     return run
