@@ -13,11 +13,14 @@ def main() -> None:
     parser.add_argument("pipeline", help="a trained pipeline's folder")
     parser.add_argument("name", choices=["general", "science"])
     args = parser.parse_args()
-    for _, pipe in spacy.load(args.pipeline).components:
+    pipes = [pipe for _, pipe in spacy.load(args.pipeline).components]
+    for pipe in pipes:
         if isinstance(pipe, HeadPipe):
-            path = FOLDER / args.name / f"{pipe.factory}.safetensors"
-            save_head(pipe.model, pipe.cfg, path)
-            print(f"{path}: {path.stat().st_size / 1e6:.1f} MB")
+            save_head(pipe.model, pipe.cfg, FOLDER / args.name / f"{pipe.factory}.safetensors")
+        elif len(pipes) == 1:  # A collapser behind other components was not trained there.
+            pipe.to_disk(FOLDER / args.name)
+    for path in sorted((FOLDER / args.name).glob("*.safetensors")):
+        print(f"{path}: {path.stat().st_size / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":

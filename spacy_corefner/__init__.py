@@ -10,12 +10,14 @@ if TYPE_CHECKING:
     from .concepts.abbreviations import find_abbreviations
     from .concepts.offsets import set_clusters
     from .concepts.resolve import resolve_text
+    from .graph.frames import Graph
     from .pipeline.loading import load
 
-__all__ = ["CorefnerError", "find_abbreviations", "load", "resolve_text", "set_clusters"]
+__all__ = ["CorefnerError", "Graph", "find_abbreviations", "load", "resolve_text", "set_clusters"]
 
 # spaCy takes seconds to import, and commands that only read a graph do without it.
 _HOMES = {
+    "Graph": ".graph.frames",
     "find_abbreviations": ".concepts.abbreviations",
     "load": ".pipeline.loading",
     "resolve_text": ".concepts.resolve",
@@ -26,7 +28,8 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    import_module(".concepts.extensions", __name__)
+    if name != "Graph":
+        import_module(".concepts.extensions", __name__)
     return getattr(import_module(_HOMES[name], __name__), name)
 
 

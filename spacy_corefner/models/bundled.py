@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from safetensors import safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from thinc.api import Model
 
 from ..errors import CorefnerError
@@ -48,4 +48,4 @@ def save_head(model: Model, cfg: dict[str, Any], path: Path) -> None:
     facts = json.dumps({"sizes": shim.cfg, "layers": layers, "cfg": cfg})
     weights = {name: value.cpu().half() for name, value in shim.head.state_dict().items()}
     path.parent.mkdir(parents=True, exist_ok=True)
-    save_file(weights, path, metadata={"facts": facts})
+    path.write_bytes(save(weights, metadata={"facts": facts}))

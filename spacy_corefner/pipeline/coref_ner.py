@@ -36,7 +36,7 @@ class CorefNER(HeadPipe):
         model: Model,
         name: str = "coref_ner",
         *,
-        pretrained: str = "science",
+        pretrained: str = "general",
         clusters: str = "auto",
         cluster_dropout: float = 0.5,
         label_map: dict[str, str] | None = None,
@@ -174,7 +174,7 @@ def _clear_entities(doc: Doc) -> None:
     assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
     default_config={
         "model": {"@architectures": "spacy_corefner.CorefTagger.v1", "encoder": DEFAULT_ENCODER},
-        "pretrained": "science",
+        "pretrained": "general",
         "clusters": "auto",
         "cluster_dropout": 0.5,
         "label_map": {},

@@ -6,7 +6,6 @@ import spacy
 from spacy.language import Language
 
 from ..errors import CorefnerError
-from ..models.bundled import bundled_names
 
 
 def load(name: str = "science", *, backend: str = "auto") -> Language:
@@ -22,8 +21,7 @@ def load(name: str = "science", *, backend: str = "auto") -> Language:
         meta={"name": name, "version": version("spacy-corefner")},
     )
     for factory in ("coref_resolver", "coref_ner"):
-        if name in bundled_names(factory):
-            config = {"pretrained": name, "model": {"encoder": {"backend": backend}}}
-            nlp.add_pipe(factory, config=config)
-    nlp.add_pipe("concept_collapser")
+        config = {"pretrained": name, "model": {"encoder": {"backend": backend}}}
+        nlp.add_pipe(factory, config=config)
+    nlp.add_pipe("concept_collapser", config={"pretrained": name})
     return nlp
