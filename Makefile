@@ -1,15 +1,24 @@
 PYTHON ?= python3
-INPUT ?= examples
+# spacy-experimental has no wheels for a later Python.
+PYTHON_EXPERIMENTAL ?= python3.11
+INPUT = examples
+
 BIN := .venv/bin
+# One path, which may have spaces in it, or else several paths and patterns.
+INPUTS = $(if $(shell test -e "$(INPUT)" && echo one),"$(INPUT)",$(INPUT))
+COMPONENT_TESTS := training pipeline nn collapser matcher resolve_text
 
-.PHONY: demo test
+.PHONY: demo test test-experimental
 
+# The last run's files go first, since `build` adds to a graph. A command that skips a bad record
+# exits with 1 and still writes its file.
 demo: .venv/installed
-	mkdir -p demo
-	$(BIN)/corefner annotate $(INPUT) -o demo/annotated.jsonl
-	$(BIN)/corefner build demo/annotated.jsonl --model none -o demo/graph.duckdb
-	$(BIN)/corefner annotate demo/annotated.jsonl --model none -o demo/index.html
+	@mkdir -p demo
+	@rm -f demo/graph.duckdb demo/index.html demo/texts.html
+	$(BIN)/corefner build $(INPUTS) -o demo/graph.duckdb || test -f demo/graph.duckdb
+	$(BIN)/corefner annotate $(INPUTS) -o demo/texts.html || test -f demo/texts.html
 	$(BIN)/corefner stats demo/graph.duckdb
+	@echo "Open demo/texts.html for the annotated texts."
 
 test: .venv/installed
 	$(BIN)/ruff check .
@@ -18,7 +27,17 @@ test: .venv/installed
 	$(BIN)/lint-imports
 	$(BIN)/pytest
 
+test-experimental: .venv-experimental/installed
+	.venv-experimental/bin/python -c "import spacy_experimental"
+	.venv-experimental/bin/pytest tests/test_experimental.py $(COMPONENT_TESTS:%=tests/test_%.py)
+
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -c constraints.txt -e ".[dev]"
+	$(BIN)/python -m pip install --no-compile -c constraints.txt -e ".[dev]"
+	touch $@
+
+.venv-experimental/installed: pyproject.toml constraints-experimental.txt
+	$(PYTHON_EXPERIMENTAL) -m venv .venv-experimental
+	.venv-experimental/bin/python -m pip install --no-compile -c constraints-experimental.txt \
+		-e ".[experimental]" hypothesis pytest
 	touch $@
