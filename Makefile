@@ -20,20 +20,29 @@ demo: .venv/installed
 	$(BIN)/corefner stats demo/graph.duckdb
 	@echo "Open demo/texts.html for the annotated texts."
 
-test: .venv/installed
+test: .venv/installed .venv/transformers/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest
+	PYTHONPATH=.venv/transformers $(BIN)/pytest tests/test_transformer_config.py
 
+# A file that needs an extra has a run of its own, which fails if the file is skipped.
 test-experimental: .venv-experimental/installed
-	.venv-experimental/bin/python -c "import spacy_experimental"
-	.venv-experimental/bin/pytest tests/test_experimental.py $(COMPONENT_TESTS:%=tests/test_%.py)
+	.venv-experimental/bin/pytest tests/test_experimental.py
+	.venv-experimental/bin/pytest $(COMPONENT_TESTS:%=tests/test_%.py)
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --no-compile -c constraints.txt -e ".[dev]"
+	touch $@
+
+# Kept off the path, since spacy-transformers adds seconds to every start of spaCy.
+.venv/transformers/installed: .venv/installed
+	rm -rf $(@D)
+	$(BIN)/python -m pip install --no-deps --target $(@D) -c constraints.txt \
+		spacy-transformers spacy-alignments
 	touch $@
 
 .venv-experimental/installed: pyproject.toml constraints-experimental.txt

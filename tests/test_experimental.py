@@ -114,6 +114,16 @@ def test_their_clusters_reach_the_taggers_model(trained, whole_mentions):
     assert scores(doc) != scores(without)
 
 
+def test_auto_keeps_to_their_clusters_where_they_found_none(trained):
+    text = "Edda Marsh bought a small furnace. Later Edda Marsh sold it."
+
+    def run(mode):
+        nlp = spacy.load(trained, config={"components.coref_ner.clusters": mode})
+        return scores(nlp(text, disable=["coref"]))
+
+    assert run("auto") == run("doc") != run("matcher")
+
+
 def test_short_texts_go_through(trained):
     texts = ["", " ", "Zinc", ""]
     assert [doc.text for doc in spacy.load(trained).pipe(texts)] == texts
