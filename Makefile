@@ -14,11 +14,12 @@ COMPONENT_TESTS := training pipeline nn collapser matcher resolve_text
 # exits with 1 and still writes its file.
 demo: .venv/installed
 	@mkdir -p demo
-	@rm -f demo/graph.duckdb demo/index.html demo/texts.html
+	@rm -f demo/graph.duckdb demo/graph.duckdb.wal demo/report.html demo/texts.html
 	$(BIN)/corefner build $(INPUTS) -o demo/graph.duckdb || test -f demo/graph.duckdb
 	$(BIN)/corefner annotate $(INPUTS) -o demo/texts.html || test -f demo/texts.html
+	$(BIN)/corefner report demo/graph.duckdb -o demo/report.html
 	$(BIN)/corefner stats demo/graph.duckdb
-	@echo "Open demo/texts.html for the annotated texts."
+	@echo "Open demo/report.html for the graph, and demo/texts.html for the annotated texts."
 
 test: .venv/installed .venv/transformers/installed
 	$(BIN)/ruff check .
