@@ -39,7 +39,8 @@ def test_crf_agrees_with_brute_force(seed):
     crf.transitions.data.normal_()
     lengths = [3, 1, 4, 2]
     emissions = torch.randn(sum(lengths), len(TAGS)) * 2
-    tags, enter, leave = (part.split(lengths) for part in crf.decode(emissions, lengths))
+    flat = crf.decode(emissions, lengths)
+    tags, enter, leave = (a.split(lengths) for a in (flat, *crf.weigh(emissions, lengths, flat)))
     allowed, expected_loss = [], 0
     for n, sentence in enumerate(emissions.split(lengths)):
         paths = brute_force(crf, sentence)
@@ -58,7 +59,7 @@ def test_crf_agrees_with_brute_force(seed):
 def test_crf_overrules_emissions_that_want_an_invalid_path():
     emissions = torch.zeros(3, len(TAGS))
     emissions[:, TAGS.index("I-x")] = 50
-    tags = CRF(2).decode(emissions, [3])[0]
+    tags = CRF(2).decode(emissions, [3])
     assert [TAGS[i] for i in tags] == ["B-x", "I-x", "E-x"]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
@@ -54,12 +55,24 @@ class CRF(nn.Module):
         totals = self._total(self._forward(padded, self.transitions + self.barred), last)
         return totals[: len(lengths)].sum() - totals[len(lengths) :].sum()
 
-    def decode(self, emissions: Tensor, lengths: list[int]) -> tuple[Tensor, Tensor, Tensor]:
-        """The best tags, and two arrays with which `exp(enter[i] + leave[j])` is the probability
-        that words i to j of a sentence have those tags."""
+    def decode(self, emissions: Tensor, lengths: list[int]) -> Tensor:
+        """The best tags. The loop is in NumPy, whose small steps cost a fifth of torch's."""
+        padded, last = (part.detach().cpu().numpy() for part in self._pad(emissions, lengths))
+        into = (self.transitions + self.barred).T.detach().cpu().numpy()
+        for i in range(1, len(padded)):
+            padded[i] += (padded[i - 1][:, None] + into).max(2)
+        tags = padded.argmax(2)
+        for i in reversed(range(len(padded) - 1)):
+            numpy.copyto(tags[i], (padded[i] + into[tags[i + 1]]).argmax(1), where=i < last)
+        real = numpy.arange(len(padded)) <= last[:, None]
+        return torch.from_numpy(tags.T[real]).to(emissions.device)
+
+    def weigh(self, emissions: Tensor, lengths: list[int], tags: Tensor) -> tuple[Tensor, Tensor]:
+        """Two arrays with which `exp(enter[i] + leave[j])` is the probability that words i to j
+        of a sentence have those tags."""
         padded, last = self._pad(emissions, lengths)
+        tags = pad_sequence(list(tags.split(lengths)))
         transitions = self.transitions + self.barred
-        tags = self._viterbi(padded, last, transitions)
         # Each sentence backwards, still with its padding at the end.
         steps = torch.arange(len(padded), device=last.device)[:, None]
         mirror = (last - steps).clamp(min=0)[..., None].expand_as(padded)
@@ -72,7 +85,7 @@ class CRF(nn.Module):
         path = (emitted + moved).cumsum(0)
         enter, leave = upto - path, path + onward - emitted - self._total(before, last)
         real = (steps <= last).T
-        return tags.T[real], enter.T[real], leave.T[real]
+        return enter.T[real], leave.T[real]
 
     def _pad(self, emissions: Tensor, lengths: list[int]) -> tuple[Tensor, Tensor]:
         """(steps, sentences, tags) with invalid first and last tags barred, and each last step."""
@@ -101,17 +114,3 @@ class CRF(nn.Module):
     @staticmethod
     def _total(scores: Tensor, last: Tensor) -> Tensor:
         return scores[last, torch.arange(len(last), device=last.device)].logsumexp(1)
-
-    @staticmethod
-    def _viterbi(padded: Tensor, last: Tensor, transitions: Tensor) -> Tensor:
-        scores, pointers = [padded[0]], []
-        for step in padded[1:]:
-            best, pointer = (scores[-1][:, :, None] + transitions).max(1)
-            scores.append(best + step)
-            pointers.append(pointer)
-        finals = torch.stack(scores).argmax(2)
-        tags = [finals[-1]]
-        for i in reversed(range(len(pointers))):
-            followed = pointers[i].gather(1, tags[-1][:, None])[:, 0]
-            tags.append(torch.where(last <= i, finals[i], followed))
-        return torch.stack(tags[::-1])

@@ -62,16 +62,15 @@ class Tagger(nn.Module):
         )
 
     def forward(self, vectors: Tensor, text: TaggerInput) -> list[Tensor]:
-        """What `CRF.decode` gives, for the whole text."""
+        """The text's tags, and the two arrays of `CRF.weigh`."""
         emissions, barred = self.output(self._states(vectors, text)), ~text.allowed * IMPOSSIBLE
-        decoded = self._decode(emissions + barred, text)
+        sizes = [sum(passage) for passage in text.passages]
+        parts = (emissions + barred).split(sizes)
+        tags = torch.cat(list(map(self.crf.decode, parts, text.passages)))
         if self.vote_weight:
-            entities = ((first, last + 1) for first, last, _ in find_spans(decoded[0].tolist()))
+            entities = ((first, last + 1) for first, last, _ in find_spans(tags.tolist()))
             if repeats := list(find_repeats(text.spellings, entities)):
-                return self._decode(vote(emissions, repeats, self.vote_weight) + barred, text)
-        return decoded
-
-    def _decode(self, emissions: Tensor, text: TaggerInput) -> list[Tensor]:
-        parts = emissions.split([sum(passage) for passage in text.passages])
-        decoded = map(self.crf.decode, parts, text.passages)
-        return [torch.cat(arrays) for arrays in zip(*decoded, strict=True)]
+                parts = (vote(emissions, repeats, self.vote_weight) + barred).split(sizes)
+                tags = torch.cat(list(map(self.crf.decode, parts, text.passages)))
+        weights = map(self.crf.weigh, parts, text.passages, tags.split(sizes))
+        return [tags, *(torch.cat(arrays) for arrays in zip(*weights, strict=True))]
