@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     if not query:
         args.usage_error("give a name to search for")
 
-    from spacy_corefner.graph.search import CASELESS, EXACT, SIMILAR, find
+    from spacy_corefner.graph.search import CASELESS, EXACT, SIMILAR, distinct_names, find
 
     with opened(args.graph) as graph:
         found = find(graph, query, _IN_FULL + args.top + 1)
@@ -71,13 +71,15 @@ def run(args: argparse.Namespace) -> int:
         for i, match in enumerate(best):
             print(end="\n" if i else "")
             _print_concept(graph, match, args)
+        others = found[len(best) :]
+        names = distinct_names(graph, {match.id: match.name for match in others})
 
-    if others := found[len(best) :]:
+    if others:
         print("\nOther matches" + " (--top shows more)" * (len(others) > args.top))
         print_table(
             ("concept", "type", "documents", "id", "as"),
             (
-                (m.name, m.label, m.documents, m.id, "" if m.alias == m.name else m.alias)
+                (names[m.id], m.label, m.documents, m.id, "" if m.alias == m.name else m.alias)
                 for m in others[: args.top]
             ),
         )

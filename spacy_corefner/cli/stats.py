@@ -40,6 +40,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from spacy_corefner.graph.read import count_rows
+    from spacy_corefner.graph.search import distinct_names
     from spacy_corefner.graph.stats import domain_table, top_concepts
     from spacy_corefner.graph.store import read_meta
 
@@ -48,6 +49,7 @@ def run(args: argparse.Namespace) -> int:
         meta, counts, table = read_meta(graph), count_rows(graph), domain_table(graph)
         several = len(table) > 3
         top = top_concepts(graph, in_all, by_domain=False, by_label=False, generic=args.generic)
+        names = distinct_names(graph, {each.id: each.name for each in top})
         by_type = [
             each
             for by_domain in ([False, True] if several else [False])
@@ -65,7 +67,8 @@ def run(args: argparse.Namespace) -> int:
     _print_domains(table if several else table[-1:])
     if top:
         print("\nTop concepts")
-        print_table(("concept", "type", "documents", "mentions"), (each[2:] for each in top))
+        rows = ((names[each.id], each.label, each.documents, each.mentions) for each in top)
+        print_table(("concept", "type", "documents", "mentions"), rows)
         _print_by_type(by_type)
     if in_all and not args.generic:
         print('\nBare words like "method" are left out of the rankings; --generic includes them.')

@@ -6,8 +6,9 @@ from duckdb import DuckDBPyConnection as Connection
 
 from spacy_corefner.concepts.names import name_key
 from spacy_corefner.errors import CorefnerError
-from spacy_corefner.graph.read import RANK, stream
+from spacy_corefner.graph.read import DOMAIN, RANK, stream
 from spacy_corefner.graph.sentences import Sentences
+from spacy_corefner.graph.store import read_meta
 
 # How well a name fits a query, the best first.
 EXACT, CASELESS, WORDS, PART, SIMILAR = FITS = ("exact", "caseless", "words", "part", "similar")
@@ -147,6 +148,18 @@ def domains(graph: Connection, concept: str) -> dict[str, int]:
         GROUP BY domain ORDER BY n DESC, domain
     """
     return dict(stream(graph, sql, concept=concept))
+
+
+def distinct_names(graph: Connection, names: dict[str, str]) -> dict[str, str]:
+    """Names by id, each with its domain if the graph has a name's concept once in each domain."""
+    if read_meta(graph).get("scope") != "in-domain":
+        return names
+    sql = f"""
+        SELECT DISTINCT concept, {DOMAIN} FROM doc_concepts JOIN documents ON id = doc
+        WHERE concept IN (SELECT unnest($ids::VARCHAR[]))
+    """
+    homes = stream(graph, sql, ids=list(names))
+    return names | {id_: f"{names[id_]} [{domain}]" for id_, domain in homes}
 
 
 def mentions(graph: Connection, concept: str, documents: int | None) -> list[Mention]:

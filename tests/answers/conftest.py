@@ -99,6 +99,12 @@ def awkward(build, awkward_names, awkward_paper):
 
 
 @pytest.fixture(scope="session")
+def in_domain(build):
+    documents = {domain: ("We saw {zinc}.", {"domain": domain}) for domain in "AB"}
+    return build(documents, "--scope", "in-domain")
+
+
+@pytest.fixture(scope="session")
 def empty(build):
     return build({"d": ("Nothing.", {})})
 

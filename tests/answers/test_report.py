@@ -147,6 +147,10 @@ def test_a_graph_without_concepts(report, empty):
     expect(report(empty).locator("#found")).to_contain_text("0 concepts")
 
 
+def test_namesakes_show_their_domains(report, in_domain):
+    assert sorted(report(in_domain).locator("#list small").all_text_contents()) == ["A", "B"]
+
+
 def test_a_phone_needs_no_sideways_scrolling(report, graph):
     page = report(graph)
     page.set_viewport_size({"width": 380, "height": 700})

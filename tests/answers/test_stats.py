@@ -1,5 +1,8 @@
 """`corefner stats`, and the answers as data frames."""
 
+import shutil
+
+import duckdb
 import pytest
 
 from spacy_corefner import CorefnerError
@@ -29,10 +32,20 @@ def test_rankings_count_documents_and_leave_out_generic_words(run, graph):
     assert "Top" not in run("stats", graph, "--top", 0)
 
 
-def test_in_domain_scope_has_no_mix(build):
-    documents = {domain: ("We saw {zinc}.", {"domain": domain}) for domain in "AB"}
-    table = Graph(build(documents, "--scope", "in-domain")).stats()
-    assert table["concepts"].to_dict() == {"A": 1, "B": 1, "MIX": 0, "Total": 2}
+def test_in_domain_scope_has_no_mix_and_tells_namesakes_apart(run, in_domain):
+    assert Graph(in_domain).stats()["concepts"].to_dict() == {"A": 1, "B": 1, "MIX": 0, "Total": 2}
+    assert "zinc [A] Material 1 1" in run("stats", in_domain)
+    assert "\nzinc [" in run("search", in_domain, "zin")
+    assert run("search", in_domain, "zinc").count("zinc (Material)") == 2
+
+
+def test_an_interrupted_build_is_pointed_out(run, graph, tmp_path):
+    path = shutil.copy(graph, tmp_path / "copy.duckdb")
+    with duckdb.connect(path) as connection:
+        connection.execute("INSERT INTO _stale VALUES (1)")
+    assert "build was interrupted" in run("search", path, "CNT")
+    with pytest.warns(UserWarning, match="build was interrupted"):
+        Graph(path)
 
 
 def test_a_graph_without_concepts(run, empty):

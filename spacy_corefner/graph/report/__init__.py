@@ -24,7 +24,7 @@ def report_page(graph: Connection, title: str, most_mentions: int) -> tuple[str,
         if data["complete"]
         else f"To stay quick, the page holds {len(data['concepts']):,} of the "
         f"{counts['concepts']:,} concepts (the commonest, in all and in each domain) and quotes "
-        f"{quoted:,} of the {counts['mentions']:,} mentions. Its counts cover every paper."
+        f"{quoted:,} of the {counts['mentions']:,} mentions. Their papers are all counted."
     )
     nouns = {"documents": "paper", "concepts": "concept", "mentions": "mention"}
     totals = (f"{counts[key]:,} {noun}{'s' * (counts[key] != 1)}" for key, noun in nouns.items())

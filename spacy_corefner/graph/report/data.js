@@ -20,6 +20,7 @@ const concepts = data.concepts.map(([id, name, label, generic, total, aliases, s
   });
   return concept;
 });
+const namesakes = tally(concepts.map((concept) => concept.name));
 const conceptsById = new Map(concepts.map((concept) => [concept.id, concept]));
 
 // The commonest types get hues that go well together. Steps of the golden angle serve the rest.

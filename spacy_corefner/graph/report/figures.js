@@ -86,7 +86,7 @@ function charts(concept) {
   return html("div", { id: "charts" }, domains, yearChart(by("year")), types);
 }
 
-const RING = { nodes: 18, links: 2, width: 720, radius: 140, row: 34, label: 29 };
+const RING = { nodes: 18, links: 2, width: 730, radius: 135, row: 34, label: 29 };
 
 // Two arcs with one node a row, so that no labels overlap. Types stay together.
 function placeOnRing(nodes) {

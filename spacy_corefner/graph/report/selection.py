@@ -39,14 +39,18 @@ WHERE least(place, turn) <= $most
 QUALIFY sum(quota) OVER (ORDER BY least(place, turn), place) <= $most
 """
 
-# One mention from each paper comes before a second from any.
+# One mention from each paper comes before a second from any, and the domains take turns.
 _QUOTED = """
 WITH own AS (
     SELECT concept, doc, start_char, end_char, quota, count(*) OVER edge AS size,
         row_number() OVER (edge ORDER BY start_char, end_char) AS nth
     FROM mentions JOIN page_concepts USING (concept) WINDOW edge AS (PARTITION BY concept, doc)
+), turns AS (
+    SELECT *, row_number() OVER (PARTITION BY concept, domain ORDER BY nth, size DESC, doc) AS turn
+    FROM own JOIN page_papers USING (doc)
 ), quoted AS (
-    FROM own QUALIFY quota >= row_number() OVER (PARTITION BY concept ORDER BY nth, size DESC, doc)
+    FROM turns
+    QUALIFY quota >= row_number() OVER (PARTITION BY concept ORDER BY nth, turn, size DESC, doc)
 )
 SELECT paper, id, title, doi, source, text, spans
 FROM (SELECT doc, list((start_char, end_char, concept)) AS spans FROM quoted GROUP BY doc)

@@ -18,10 +18,13 @@ function inParts(container, items, draw, size) {
 }
 
 function conceptRow({ concept, count, alias }) {
+  // In-domain merging gives a name one concept in each domain.
+  const domain = namesakes.get(concept.name) > 1 && concept.papers[0].domain;
+  const aside = [alias, domain].filter(Boolean).join(" · ");
   return html(
     "a", { href: `#${concept.id}`, "aria-current": concept === state.concept || null },
     dot(concept.label),
-    html("span", { class: "name" }, concept.name, alias && html("small", {}, alias)),
+    html("span", { class: "name" }, concept.name, aside && html("small", {}, aside)),
     html("span", { class: "count", title: counted(count, "paper") }, digits(count)),
   );
 }
