@@ -64,14 +64,15 @@ def run(args: argparse.Namespace) -> int:
             tell(printable(f'no concept matches "{query}"{hint}'))
             return 1
         if found[0].fit in (EXACT, CASELESS):
-            best = [match for match in found[:_IN_FULL] if match.fit == found[0].fit]
+            rivals = (m for m in found[1:] if m.fit == found[0].fit and _is_proper_name(m))
+            best = [found[0], *rivals][:_IN_FULL]
         else:
             best = found[:1]
             print(printable(f'No concept is named "{query}". This one is the closest.'), end="\n\n")
         for i, match in enumerate(best):
             print(end="\n" if i else "")
             _print_concept(graph, match, args)
-        others = found[len(best) :]
+        others = [match for match in found if match not in best]
         names = distinct_names(graph, {match.id: match.name for match in others})
 
     if others:
@@ -84,6 +85,11 @@ def run(args: argparse.Namespace) -> int:
             ),
         )
     return 0
+
+
+def _is_proper_name(match: "Match") -> bool:
+    """Its own name or a short form, and not "black hole" as one text's word for M87*."""
+    return match.alias == match.name or match.alias[1:] != match.alias[1:].lower()
 
 
 def _print_concept(graph: "Connection", match: "Match", args: argparse.Namespace) -> None:

@@ -53,6 +53,7 @@ SELECT id, title, doi, year, source, domain, text, spans
 FROM chosen JOIN documents ON id = doc ORDER BY place
 """
 
+# A tie goes to what its documents dwell on, not to a word that is common everywhere.
 _NEIGHBOURS = f"""
 WITH shared AS (
     SELECT concept, count(DISTINCT doc) AS shared FROM doc_concepts
@@ -60,7 +61,8 @@ WITH shared AS (
     GROUP BY concept
 )
 SELECT c.id, c.name, c.label, shared, c.documents FROM shared JOIN concepts c ON c.id = concept
-WHERE $generic OR NOT c.generic ORDER BY shared DESC, {RANK} LIMIT $limit
+WHERE $generic OR NOT c.generic
+ORDER BY shared DESC, c.mentions / c.documents DESC, {RANK} LIMIT $limit
 """
 
 

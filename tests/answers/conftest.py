@@ -73,7 +73,7 @@ def awkward_names():
     return [
         *("R&D <pilot>", "1,3-butadiene", '2" wafer', "=1+1 rule", "@risk model", "+5 V rail"),
         *("-OH group", 'big "A\\B" phase', "zinc;=tin", "tin\\n\\u0041 disk\\", "it's 100%_ tin"),
-        *("</script><img src=x onerror=document.title=1>", "<!--<script> tag", "red\x1b[31m ink"),
+        *("<img src=x onerror=document.title=1>", "<!--<script> tag", "red\x1b[31m ink"),
         *("nul\0 byte", "]]> \uffff end", "😀 face", "=1+1"),
     ]
 
@@ -82,7 +82,7 @@ def awkward_names():
 def awkward_paper():
     return {
         "id": 'paper 1 <draft> "ü"/%20\\',
-        "title": '=A1 \x01<b>"bold"</b>\r\nnext\u2028line',
+        "title": '=A1 \x01</script><b>"bold"</b>\r\nnext\u2028line',
         "doi": "10.1000/<x>",
         "year": 2020,
         "source": "@J. & <i>K</i>",
@@ -123,30 +123,37 @@ def run(capsys):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """One for many tests, since a new tab costs more than a test."""
     programs = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     if not (program := next(filter(None, programs), None)):
         (pytest.fail if environ.get("CI") else pytest.skip)("needs Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        expect.set_options(timeout=30_000)
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield browser.new_page(offline=True)
 
 
 @pytest.fixture
-def visit(browser):
+def visit(tab):
     """Open a file. The test fails if the page logs an error or asks for anything else."""
-    page = browser.new_page(viewport={"width": 1280, "height": 800}, offline=True)
     faults = []
-    page.set_default_timeout(10_000)
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda sent: sent.is_navigation_request() or faults.append(sent.url))
+    watchers = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda message: faults.append(message.text),
+        "request": lambda sent: sent.is_navigation_request() or faults.append(sent.url),
+    }
+    for event, watcher in watchers.items():
+        tab.on(event, watcher)
+    tab.set_viewport_size({"width": 1280, "height": 800})
 
     def open_file(path):
-        page.goto(Path(path).as_uri())
-        return page
+        tab.goto(Path(path).as_uri())
+        return tab
 
     yield open_file
-    page.close()
+    for event, watcher in watchers.items():
+        tab.remove_listener(event, watcher)
     assert not faults

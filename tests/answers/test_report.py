@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from spacy_corefner.graph.frames import Graph
+from spacy_corefner import Graph
 
 
 @pytest.fixture
@@ -118,7 +118,7 @@ def test_markup_stays_text(report, awkward, awkward_names, awkward_paper, tmp_pa
     assert set(page.locator("#list .name").all_text_contents()) > set(awkward_names) - {"=1+1"}
     choose(page, "<img")
     assert page.locator("h4").text_content() == awkward_paper["title"]
-    expect(page.locator("mark")).to_have_text("</script><img src=x onerror=document.title=1>")
+    expect(page.locator("mark")).to_have_text("<img src=x onerror=document.title=1>")
     expect(page.locator("img, b, i, u, pilot")).to_have_count(0)
     assert page.title() == "$x <i>: concept graph"
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_corefner.graph.frames import Graph
+from spacy_corefner import Graph
 from spacy_corefner.graph.sentences import Sentences
 
 
@@ -60,6 +60,15 @@ def test_each_meaning_of_a_short_form_is_shown(run, graph):
     assert found == ["Parkinson's disease (Process)", "partial discharge (Process)"]
     output = run("search", graph, "CO")
     assert headings(output) == ["CO (Material)"] and "id as\nCo Material 1" in output
+
+
+def test_one_text_s_word_for_a_concept_is_only_listed(run, build):
+    cast = ("We cast {a nickel alloy}. {The alloy} broke.", {"clusters": [[[8, 22], [24, 33]]]})
+    mixed = ("We mixed {zinc} and {tin} into an {alloy}, then added {tin}.", {})
+    graph = build({"a": cast, "b": mixed, "c": ("We saw {zinc}.", {})})
+    output = run("search", graph, "alloy")
+    assert headings(output) == ["alloy (Material)"] and "id as\nnickel alloy" in output
+    assert "shared documents\ntin Material 1\nzinc Material 1\n" in output
 
 
 def test_near_misses(run, graph):

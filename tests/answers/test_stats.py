@@ -5,8 +5,7 @@ import shutil
 import duckdb
 import pytest
 
-from spacy_corefner import CorefnerError
-from spacy_corefner.graph.frames import Graph
+from spacy_corefner import CorefnerError, Graph
 
 
 def test_the_table_by_domain(run, graph):

@@ -73,11 +73,13 @@ function sharedPapers(concept) {
   return counts;
 }
 
+// A tie goes to what its papers dwell on, not to a word that is common everywhere.
 function neighbours(concept) {
+  const depth = (each) => each.concept.total / each.concept.papers.length;
   return [...sharedPapers(concept)]
     .map(([other, count]) => ({ concept: other, count }))
     .filter((each) => isRanked(each.concept))
-    .sort(byCount);
+    .sort((a, b) => b.count - a.count || depth(b) - depth(a) || byCount(a, b));
 }
 
 // Case, accents, hyphens, articles, plurals and the spelling of Greek letters make no difference.
