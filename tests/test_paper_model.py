@@ -13,23 +13,7 @@ from spacy_corefner import CorefnerError
 from spacy_corefner.models.char_word import build_char_word_encoder
 from spacy_corefner.models.cluster_words import cluster_words
 
-WORDS = [
-    "the",
-    "new",
-    "alloy",
-    "broke",
-    "it",
-    "and",
-    "Edda",
-    "Marsh",
-    "met",
-    "Marsh",
-    "or",
-    "Edda",
-    "in",
-    "the",
-    "US",
-]
+TEXT = "the new alloy broke it and Edda Marsh met Marsh or Edda in the US"
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_the_whole_path(science):
 def test_each_component_runs_alone_on_any_text(factory, results):
     nlp = spacy.blank("en")
     nlp.add_pipe(factory)
-    texts = ["", TEXT, " \n ", "Zinc", TEXT, ".", "$", "{}", "\x00", "Zinc", ""]
+    texts = ["", f"{TEXT} Ada Lee paid.", " \n ", "Zinc", TEXT, ".", "$", "{}", "\x00", "Zinc", ""]
     docs = list(nlp.pipe(texts))
     assert [doc.text for doc in docs] == texts
     assert [results(doc) for doc in docs] == [results(nlp(text)) for text in texts]

@@ -57,7 +57,7 @@ def init(model: Model, X: list[Doc], Y: Any = None) -> None:
 def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
     # One token more, so that no layer meets an empty array.
     rows, backprop = model.layers[0]([*docs, Doc(docs[0].vocab, ["."], tags=["."])], is_train)
-    *outputs, extra = model.ops.unflatten(rows, [*map(len, docs), 1])  # type: ignore[arg-type]
+    *outputs, extra = model.ops.unflatten(rows, model.ops.asarray1i([*map(len, docs), 1]))
 
     def backprop_docs(gradients: list[Floats2d]) -> list[Doc]:
         backprop(model.ops.flatten([*gradients, extra * 0]))
@@ -71,7 +71,8 @@ def _read(feature: Callable[[list[Doc]], Any]) -> Model:
 
 
 def _read_forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
-    found, move = model.attrs["feature"](docs), model.ops.asarray
+    found = model.attrs["feature"](docs)
+    move: Callable = model.ops.asarray
     return Ragged(*map(move, found)) if isinstance(found, tuple) else move(found), lambda _: []
 
 

@@ -110,8 +110,8 @@ def gold_tags(example: Example, reading: Reading, labels: list[str]) -> torch.Te
     """(words, tags) that agree with the reference: all of them where it has no usable tag."""
     tags = [OUTSIDE] * len(reading.words)
     reference = example.reference
-    untagged = ~reference.to_array(["ENT_IOB", "IS_SPACE"]).any(axis=1)
-    missing = ((i, i + 1) for i in untagged.nonzero()[0])
+    marks = reference.to_array(["ENT_IOB", "IS_SPACE"]).tolist()
+    missing = ((i, i + 1) for i, (tag, is_space) in enumerate(marks) if not (tag or is_space))
     for first, last in gold_to_words(example, reading, missing):
         tags[first : last + 1] = [_UNKNOWN] * (last + 1 - first)
     for ent in reference.ents:

@@ -35,7 +35,8 @@ def find_repeats(spellings: list[int], entities: Iterable[Words]) -> Iterator[li
 
 def vote(emissions: Tensor, repeats: list[list[Words]], weight: float) -> Tensor:
     """Move each word's emissions by `weight` towards their mean over its entity's places."""
-    words, firsts = [], []
+    words: list[int] = []
+    firsts: list[int] = []
     for places in repeats:
         for start, end in places:
             words += range(start, end)
