@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+import spacy
 
 from spacy_corefner.cli import main
 from spacy_corefner.concepts import merging
@@ -118,6 +119,20 @@ def test_new_merge_weights_score_all_again(desk, monkeypatch):
     assert len(desk.groups()) == 2
 
 
+def test_a_pipelines_own_merger_stays_with_the_graph(desk):
+    names = ["nano-tubes", "nanotubes", "zinc"]
+    nlp = spacy.blank("en")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "Material", "pattern": n} for n in names])
+    nlp.add_pipe("concept_collapser", config={"threshold": 1.0})
+    nlp.to_disk("strict")
+    assert desk.build(desk.studied(*names), model="strict") == 0
+    shutil.rmtree("strict")
+    assert main(["remove", "g.duckdb", "zinc"]) == 0
+    assert desk.groups() == [["nano-tubes"], ["nanotubes"]]
+    assert main(["build", "-o", "g.duckdb", "--reannotate", "--model", "none"]) == 0
+    assert desk.groups() == [["nano-tubes", "nanotubes"]]
+
+
 def test_another_model_needs_reannotate(desk, ruler, annotated, capsys):
     both = desk.record("We mixed zinc and tin.", id="both")
     desk.build([both], model=ruler("zinc"))
@@ -155,6 +170,38 @@ def test_one_paper_from_two_exports_is_one_document(desk, ids, capsys):
     assert desk.groups() == [["iron"]]
     assert main(["remove", "g.duckdb", "https://doi.org/10.1000/AB"]) == 0
     assert desk.content() == ([[], [], []], [])
+
+
+def test_two_papers_that_share_a_file_name_stay_two(desk, ruler):
+    command = ["-o", "g.duckdb", "--model", ruler("zinc", "tin", "iron")]
+    for folder, word in (("a/papers", "zinc"), ("b/papers", "tin")):
+        Path(folder).mkdir(parents=True)
+        Path(folder, "abstract.txt").write_text(f"We cut {word}.")
+        desk.save([{"id": None, "text": f"We melt {word}."}], f"{folder}/export.jsonl")
+        assert main(["build", folder, *command]) == 0
+    Path("a/papers/abstract.txt").write_text("We cut iron.")
+    assert main(["build", "a/papers/abstract.txt", *command]) == 0
+    counts = desk.query("SELECT name, documents FROM concepts ORDER BY name")
+    assert counts == [("iron", 1), ("tin", 2), ("zinc", 1)]
+
+
+def test_a_graph_may_lie_among_its_inputs(desk):
+    desk.save(desk.studied("zinc"))
+    for _ in range(2):
+        assert main(["build", ".", "-o", "graph", "--model", "none"]) == 0
+
+
+def test_a_folder_that_moves_keeps_its_documents(desk, ruler, annotated):
+    command = ["-o", "g.duckdb", "--model", ruler("zinc")]
+    Path("a/papers").mkdir(parents=True)
+    Path("a/papers/1.txt").write_text("We cut zinc.")
+    assert main(["build", "a", *command]) == 0
+    Path("a").rename("b")
+    assert main(["build", "b", *command]) == 0
+    assert len(desk.query("FROM mentions")) == len(annotated) == 1
+    shutil.copytree("b", "c")
+    assert main(["build", "c", "b", *command]) == 0
+    assert len(desk.query("FROM mentions")) == 2
 
 
 def test_removing_an_unknown_document_changes_nothing(desk, capsys):
