@@ -14,7 +14,7 @@ from spacy_corefner.errors import CorefnerError
 from spacy_corefner.records import Record
 
 # The ids that the readers take from a paper itself, which two exports of it therefore share.
-_PAPERS_OWN_ID = re.compile(r"(?:pmid|wos|scopus|text):")
+_PAPERS_OWN_ID = re.compile(r"(?:pmid|wos|scopus|openalex|arxiv|dimensions|text):")
 # In a text file's id, the hash of its folder's path.
 _FOLDER_HASH = re.compile(r"-[0-9a-f]{8}(?=/[^/]+$)")
 _PLACE_IN_FILE = re.compile(r":[^/\\]*$")
@@ -62,7 +62,9 @@ class Intake:
             origin = self._origin(record)
             if origin.doc in self._seen:
                 first, place = self._seen[origin.doc]
-                if (first.fields, first.content) != (origin.fields, origin.content):
+                if first.content == origin.content:
+                    self.counts["repeated"] += 1
+                else:
                     on_error(
                         CorefnerError(
                             f"{record.place}: the id {record.id!r} belongs to a different record, "

@@ -152,7 +152,8 @@ def test_another_model_needs_reannotate(desk, ruler, annotated, capsys):
 
 def test_records_with_one_id(desk, capsys):
     zinc, iron = ({**each, "id": "same"} for each in desk.studied("zinc", "iron"))
-    assert [len(each["mentions"]) for each in desk.concepts([zinc, zinc])] == [1]
+    repeat = {**zinc, "domain": "another export"}
+    assert [len(each["mentions"]) for each in desk.concepts([zinc, repeat])] == [1]
     assert [each["name"] for each in desk.concepts([zinc, iron], status=1)] == ["zinc"]
     assert re.search("in.jsonl:2: the id 'same' .* in.jsonl:1", capsys.readouterr().err)
 
