@@ -1,6 +1,6 @@
 """Time and memory of reading each format, with N records and with ten times as many.
 
-python benchmarks/streaming.py [--records 5000]
+python benchmarks/streaming.py [--records 2000]
 """
 
 import argparse
@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from zipfile import ZipFile
 
 from harness import describe_machine, in_fresh_process, peak_megabytes, print_table
 
@@ -41,16 +42,28 @@ def make_texts(count: int) -> Iterator[tuple[int, str]]:
     return ((i, " ".join(chance.choices(words, k=180))) for i in range(1, count + 1))
 
 
+def write_workbook(path: Path, count: int) -> None:
+    """With its strings in one table, as Excel has them and openpyxl does not."""
+    import openpyxl
+
+    openpyxl.Workbook().save(empty := path.with_name("empty.xlsx"))
+    space = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    texts = ["abstract", *(text for _, text in make_texts(count))]
+    strings = "".join(f"<si><t>{text}</t></si>" for text in texts)
+    rows = "".join(f'<row><c t="s"><v>{i}</v></c></row>' for i in range(len(texts)))
+    with ZipFile(empty) as old, ZipFile(path, "w") as new:
+        parts: dict[str, bytes | str] = {name: old.read(name) for name in old.namelist()}
+        parts["xl/sharedStrings.xml"] = f"<sst {space}>{strings}</sst>"
+        parts["xl/worksheets/sheet1.xml"] = (
+            f'<worksheet {space}><dimension ref="A1"/><sheetData>{rows}</sheetData></worksheet>'
+        )
+        for name, data in parts.items():
+            new.writestr(name, data)
+
+
 def write(path: Path, count: int) -> None:
     if path.suffix == ".xlsx":
-        import openpyxl
-
-        book = openpyxl.Workbook(write_only=True)
-        sheet = book.create_sheet()
-        sheet.append(["id", "abstract"])
-        for row in make_texts(count):
-            sheet.append(row)
-        book.save(path)
+        write_workbook(path, count)
         return
     top, record, end = _SHAPES[path.name]
     with gzip.open(path, "wb", 1) if path.suffix == ".gz" else path.open("wb") as file:
@@ -63,7 +76,7 @@ def measure(path: Path, count: int) -> tuple[float, float]:
     from spacy_corefner.formats.papers import Papers
 
     if path.suffix == ".xlsx":
-        import openpyxl  # noqa: F401 (so that its import is not timed)
+        import spacy_corefner.formats.workbook  # noqa: F401 (so that its import is not timed)
 
     start = time.process_time()
     found = sum(1 for _ in Papers([path], print))
@@ -73,7 +86,7 @@ def measure(path: Path, count: int) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--records", type=int, default=5000)
+    parser.add_argument("--records", type=int, default=2000)
     count = parser.parse_args().records
     rows = []
     with tempfile.TemporaryDirectory() as folder:

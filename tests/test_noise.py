@@ -61,6 +61,7 @@ def test_marks_change_no_word_and_no_name(noisy, clean):
         ("Background and Purpose- Zinc melts. Results- It flows.", BODY),
         ("Objective. Zinc melts. Design/methodology/approach – It flows.", BODY),
         ("Purpose Zinc melts. Materials and Methods It flows.", BODY),
+        ("Methods Patients ran. Conclusion The zinc melts.", "Patients ran. The zinc melts."),
         ("OBJECTIVEZinc melts.RESULTSIt flows.", BODY),
         ("AbstractZinc melts. It flows.", BODY),
         ("Abstract Background: Zinc melts. Setting: It flows.", BODY),
@@ -125,6 +126,16 @@ def test_wrapped_and_decomposed_abstracts_read_as_the_originals(abstracts):
     for text in abstracts:
         noisy = unicodedata.normalize("NFD", textwrap.fill(text, 47)).replace(". ", ".  ")
         assert words(QUIET(noisy)) == words(QUIET(text))
+
+
+def test_a_noisy_abstract_has_the_clean_ones_concepts(science):
+    clean = "Escherichia coli cells take up CO2. We used high-speed microscopy on the R&D films."
+    noisy = (
+        "<p>BACKGROUND: <i>Escherichia coli</i> cells take up CO<sub>2</sub>.</p><p>METHODS: We "
+        "used high-\nspeed&nbsp;microscopy on the R&amp;D films.</p> © 2020 Elsevier B.V."
+    )
+    names = [[concept.name for concept in science(text)._.concepts] for text in (clean, noisy)]
+    assert names[0] == names[1] != []
 
 
 def test_the_tokenizer_can_be_saved_and_pickled(tmp_path):

@@ -403,6 +403,22 @@ def test_workbooks(tmp_path):
     assert "save it as" in read(tmp_path / "a.docx")[1][0]
 
 
+def test_a_workbook_whose_strings_are_shared_as_excels_are(tmp_path):
+    with zipfile.ZipFile(workbook(tmp_path / "a.xlsx", Kept=[[0], [1]])) as archive:
+        parts = {
+            name: archive.read(name).replace(b't="n"', b't="s"') for name in archive.namelist()
+        }
+    parts["xl/sharedStrings.xml"] = (
+        '<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
+        "<si><t>Abstract</t></si>"
+        "<si><r><t>Café_x000D_\n</t></r><r><t>zinc</t></r><rPh><t>a reading</t></rPh></si></sst>"
+    )
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w") as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+    assert [record.text for record in read(tmp_path / "a.xlsx")[0]] == ["Café\nzinc"]
+
+
 def test_one_paper_in_every_export_is_one_document(tmp_path):
     for name, write in WRITERS.items():
         put(

@@ -45,7 +45,7 @@ def read(source: Source) -> Iterator[Record | CorefnerError]:
         while entry := _NEXT_ENTRY.search(text, position):
             line, counted = line + text.count("\n", counted, entry.start()), entry.start()
             kind, position = entry[1].lower(), entry.end()
-            commented = text.rfind("%", max(counted - 8, 0), counted) > text.rfind("\n", 0, counted)
+            commented = "%" in text[max(counted - 8, 0) : counted].rpartition("\n")[2]
             if kind in ("comment", "preamble") or commented:
                 continue
             try:

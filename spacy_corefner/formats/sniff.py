@@ -39,6 +39,8 @@ _KINDS = "CSV, TSV, xlsx, RIS, BibTeX, MEDLINE, PubMed XML, JSON, .spacy, .txt o
 
 def tell_format(source: Source) -> str:
     name = "" if source.path == STDIN else source.path.name.lower().removesuffix(".gz")
+    if not source.first_bytes and not name.endswith((".txt", ".text", ".md", ".markdown", ".ann")):
+        raise source.error(None, "this file is empty, and holds no documents")
     if source.first_bytes.startswith(b"PK\3\4"):
         return "xlsx"
     if sure := _by_name(name, _SURE_ENDINGS):

@@ -1,38 +1,37 @@
 """Excel workbooks, through openpyxl."""
 
-import warnings
 import zipfile
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from ..errors import CorefnerError
 from ..records import Record
 from .files import Source
-from .limits import BLOCK, LARGEST_EXPANSION, TOO_DENSE
+from .limits import BLOCK, LARGEST_EXPANSION, LONGEST_RECORD, TOO_DENSE, TOO_LONG
 from .table import TOP_ROWS, Table, find_header, header_score
 
 _LAST_ROW = 1_048_576  # of a sheet in Excel
 
 
 def read(source: Source) -> Iterator[Record | CorefnerError]:
-    import openpyxl
+    from .workbook import open_workbook
 
-    with source.as_file() as path, path.open("rb") as file:
+    with source.as_file() as path, path.open("rb") as file, TemporaryFile() as scratch:
         try:
             _check_archive(path, source)
-            with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
-                book = openpyxl.load_workbook(
-                    file, read_only=True, data_only=True, keep_links=False
-                )
+            book = open_workbook(file, scratch)
             rows = _rows(_choose_sheet(book.worksheets, source))
             if not (top := list(islice(rows, TOP_ROWS))):
                 return
             i = find_header([cells for _, cells in top], source.options)
             table = Table(top[i][1], source, top[i][0])
             for number, cells in chain(top[i + 1 :], rows):
-                if item := table.record(cells, number):
+                if sum(map(len, cells)) > LONGEST_RECORD:
+                    yield source.error(number, TOO_LONG)
+                elif item := table.record(cells, number):
                     yield item
         except CorefnerError:
             raise

@@ -27,6 +27,8 @@ _JOIN = r"(?:\(s\))?(?:\s?[/&,]\s?|[ \u00a0]{1,2}|\r?\n)"
 _OPENING = r"(?:^|(?<=[.!?:])|(?<=[.!?][)\"”’])|(?<=\n\n)|(?<=\n\r\n))\s{0,40}"
 _LABEL = re.compile(
     rf"{_OPENING}(?=[A-Z])(?P<label>(?i:{_WORD}(?:{_JOIN}{_WORD}){{0,6}})(?:\(s\))?)(?![a-z])"
+    # "Results The ..." and "Methods Patients were ..." have one word of label.
+    r"(?<!\s[Tt]he)(?<!\s[Ff]or)(?<!\sand|\sAND)(?<!\sof|\sOF)(?!\s{1,2}[a-z])"
     r"(?P<mark>[ \u00a0]?:|\.(?=\s)|[ \u00a0]?[-–—]{1,2}(?=\s|[A-Z][a-z ]))?"
     r"(?=(?P<gap>\s{0,40})(?P<next>\w*))"
 )
@@ -68,7 +70,7 @@ def _labels(text: str) -> list[tuple[int, int]]:
     while match := _LABEL.search(text, position):
         position = match.end()
         label, mark, gap, following = match.group("label", "mark", "gap", "next")
-        if not _HAS_NOUN.search(label) or label.split()[-1].lower() in FUNCTION_WORDS:
+        if not _HAS_NOUN.search(label):
             continue
         span = match.start("label"), match.end()
         main = bool(_HAS_MAIN.search(label))
