@@ -1,9 +1,10 @@
 """Coreference clusters in `doc.spans`, in spacy-experimental's format."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from spacy.tokens import Doc, Span, SpanGroup
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 PREFIX = "coref_clusters"
 
@@ -32,18 +33,18 @@ def merge_groups(groups: Iterable[Iterable[Item]]) -> list[list[Item]]:
     return list(merged.values())
 
 
-def cluster_keys(doc: Doc, prefix: str = PREFIX) -> list[str]:
+def cluster_keys(doc: "Doc", prefix: str = PREFIX) -> list[str]:
     """The keys of `doc.spans` that hold clusters."""
     stem = f"{prefix}_"
     return [key for key in doc.spans if key.startswith(stem) and key[len(stem) :].isdigit()]
 
 
-def has_clusters(doc: Doc, prefix: str = PREFIX) -> bool:
+def has_clusters(doc: "Doc", prefix: str = PREFIX) -> bool:
     """Whether something has supplied this Doc's clusters, even if it found none."""
     return bool(doc.user_data.get(f"{prefix}_set") or cluster_keys(doc, prefix))
 
 
-def read_clusters(doc: Doc, prefix: str = PREFIX) -> list[list[Bounds]]:
+def read_clusters(doc: "Doc", prefix: str = PREFIX) -> list[list[Bounds]]:
     """Any resolver's clusters, in text order and with those that share a mention joined.
 
     Empty groups and repeated mentions go. Clusters of one mention stay.
@@ -56,12 +57,14 @@ def read_clusters(doc: Doc, prefix: str = PREFIX) -> list[list[Bounds]]:
 
 
 def write_clusters(
-    doc: Doc,
+    doc: "Doc",
     clusters: Sequence[Iterable[Bounds]],
     scores: Sequence[float] | None = None,
     prefix: str = PREFIX,
 ) -> None:
     """Replace the Doc's clusters. A score is kept in its group's `attrs["score"]`."""
+    from spacy.tokens import Span, SpanGroup  # here, so that merging a graph does without spaCy
+
     for key in cluster_keys(doc, prefix):
         del doc.spans[key]
     for i, cluster in enumerate(clusters):

@@ -208,3 +208,11 @@ def test_duckdb_may_not_fetch_or_load_extensions(desk):
     desk.build(desk.studied("zinc"))
     for setting in ("autoinstall_known_extensions", "autoload_known_extensions"):
         assert desk.query(f"SELECT current_setting('{setting}')") == [(False,)]
+
+
+def test_removing_does_without_spacy(desk):
+    desk.build(desk.studied("zinc", "tin"))
+    code = "import sys; from spacy_corefner.cli import main; main(sys.argv[1:])\n"
+    code += "assert 'spacy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code, "remove", "g.duckdb", "tin"], check=True)
+    assert desk.groups() == [["zinc"]]
