@@ -97,7 +97,11 @@ def test_model_none_keeps_the_record_and_derives_concepts(capsys):
     [record] = parse(capsys.readouterr().out)
     [concept] = record.pop("concepts")
     assert (concept["name"], concept["label"], len(concept["mentions"])) == ("alloy", "Material", 2)
-    assert record == {**ALLOY, "domain": "in", "resolved": "We heated the alloy. The alloy cracked."}
+    assert record == {
+        **ALLOY,
+        "domain": "in",
+        "resolved": "We heated the alloy. The alloy cracked.",
+    }
 
 
 def test_offsets_inside_tokens_come_back_exactly(capsys):

@@ -54,7 +54,7 @@ def _other(data: dict[str, Any], source: Source, own_id: str) -> Record:
         raise CorefnerError(f"the record has no {wanted}")
     if name and isinstance(data.get(name), str) and not isinstance(record, NoAbstract):
         # Offsets count the text as it is.
-        annotations = {key: data[key] for key in ("ents", "clusters") if key in data}
+        annotations: dict[str, Any] = {key: data.get(key) for key in ("ents", "clusters")}
         given = jsonl.from_json({"text": data[name], **annotations})
         record = replace(record, text=given.text, ents=given.ents, clusters=given.clusters)
     return record

@@ -65,7 +65,8 @@ def find_boilerplate(text: str) -> list[tuple[int, int]]:
 
 
 def _labels(text: str) -> list[tuple[int, int]]:
-    sure, likely = [], []
+    sure: list[tuple[int, int]] = []
+    likely: list[tuple[int, int]] = []
     position = 0
     while match := _LABEL.search(text, position):
         position = match.end()

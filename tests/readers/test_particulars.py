@@ -1,0 +1,198 @@
+"""Each format's quirks, the flags, workbooks, ids and duplicates."""
+
+import gzip
+import json
+import zipfile
+
+import openpyxl
+import pytest
+
+from spacy_corefner.formats import read_inputs
+from spacy_corefner.formats.papers import Papers
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "texts"),
+    [
+        ("a.csv", "abstract\nOne, two\n", ["One, two"]),
+        ("a.csv", 'id, text\n1, "One, two"\n', ["One, two"]),
+        ("a.csv", 'id,text\r\n1,"One\r\ntwo"\r\nid,text\r\n2,B\r\n', ["One\ntwo", "B"]),
+        ("a.csv", '"id","text"\n"1","A "big" one, too"\n', ['A "big" one, too']),
+        ("a.tsv", 'TI\tAB\nA\t"Open\nB\tShut"\n', ['"Open', 'Shut"']),
+        ("a.ris", "TY  - JOUR\nAB  - One.\nAB  - Two.\nN2  - Same.\nER  - ", ["One. Two."]),
+        ("a.nbib", "PMID- 1\nTI  - A\nAB  - One\n\nTI  - B\nAB  - Two", ["One", "Two"]),
+        (
+            "a.bib",
+            '@string{z = "Zinc"}\n@comment{x}\n'
+            "% @misc{old, abstract={No}}\n@misc(k, abstract = z #\n"
+            r" { in {DNA}, 5\% {\"o}\c{c} {\textless} $x_{A}\%$ \emph{Big} {111} \}})",
+            [r"Zinc in DNA, 5% öç < $x_{A}\%$ \emph{Big} {111} \}"],
+        ),
+        ("a.bib", "@misc{a, abstract={{One\n   two}}} @misc{b, abstract=3}", ["One two", "3"]),
+        (
+            "a.xml",
+            "<arXiv><abstract>A&nbsp;<![CDATA[<entry>]]></abstract></arXiv>",
+            ["A\xa0<entry>"],
+        ),
+        ("a.json", '[{"text": "One"}, {"Abstract": "Two"}]', ["One", "Two"]),
+        (
+            "a.json",
+            '{\n"text": "One",\n"data": [{}]\n}\n{"data": [{}], "text": "B"}\n',
+            ["One", "B"],
+        ),
+    ],
+)
+def test_quirks(read, put, tmp_path, name, data, texts):
+    records, errors, _ = read(put(tmp_path, name, data))
+    assert ([record.text for record in records], errors) == (texts, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We searched the\ntitle, abstract, and keywords\nof each, in turn, by hand.",
+        "Abstract\nZinc melts, and flows.\nIt cools.",
+        "Our model is new, and we say so at length. " * 3 + "Cite:\n@misc{a,\n title={A}}",
+        "PT scans help.\nER visits fell.\nTY - a name",
+        "[1] Zinc melts.\n{It flows}",
+        "<p>Zinc melts.</p>",
+    ],
+)
+def test_prose_is_not_taken_for_an_export(read, put, tmp_path, text):
+    (record,), errors, _ = read(put(tmp_path, "papers/a.txt", text))
+    assert (record.text, record.domain, errors) == (text, "papers", [])
+
+
+def test_scopus_rows_with_more_funding_texts_than_the_header_keep_their_eids(read, put, tmp_path):
+    data = "Abstract,Funding Text 1,Source,EID\nSame,a,b,Scopus,2-s2.0-1\nSame,a,Scopus,2-s2.0-2\n"
+    records, errors, _ = read(put(tmp_path, "a.csv", data))
+    assert ([record.id for record in records], errors) == (
+        ["scopus:2-s2.0-1", "scopus:2-s2.0-2"],
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "path"),
+    [
+        ("a.csv", "Key,Body,Area\n7,Zinc melts,Metals", "area"),
+        ("a.jsonl", '{"Key": 7, "Body": "Zinc melts", "a": [{"b": "Metals"}]}', "a.b"),
+        ("a.bib", "@misc{a, key={7}, body={Zinc melts}, area={Metals}}", "area"),
+        (
+            "a.xml",
+            "<arXiv><key>7</key><body>Zinc melts</body><area term='Metals'/></arXiv>",
+            "area",
+        ),
+    ],
+)
+def test_flags_name_the_fields(read, put, tmp_path, name, data, path):
+    file = put(tmp_path, name, data)
+    assert "--text-field" in read(file)[1][0]
+    (record,), errors, _ = read(file, text_field="Body", id_field="key", domain_field=path)
+    assert (record.id, record.text, record.domain, errors) == ("7", "Zinc melts", "Metals", [])
+
+
+@pytest.mark.parametrize(
+    ("data", "flag", "options"),
+    [
+        ("text,abstract\nA,Мир", "--text-field", {"text_field": "abstract"}),
+        ("id~abstract\n1~Мир", "--text-field", {"separator": "~"}),
+    ],
+)
+def test_an_ambiguous_table_names_its_flag(read, put, tmp_path, data, flag, options):
+    records, (error,), _ = read(path := put(tmp_path, "a.csv", data))
+    assert records == [] and flag in error
+    assert read(path, **options)[0][0].text == "Мир"
+
+
+def test_a_guess_at_the_encoding_is_told_and_can_be_overruled(read, put, tmp_path):
+    path, notes = put(tmp_path, "a.txt", "Мир".encode("cp1251")), []
+    assert len(list(Papers([path], pytest.fail, on_note=notes.append))) == 1
+    assert "Windows-1252" in notes[0] and "--encoding" in notes[0]
+    assert read(path, encoding="cp1251")[0][0].text == "Мир"
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on the search"])
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_workbooks(sample, read, facts, put, tmp_path):
+    rows = [["My review"], [], [None, "Title", "DOI", "Year", "Journal", "Abstract"], []]
+    rows += [[None, *paper] for paper in sample]
+    path = workbook(tmp_path / "a.xlsx", Kept=rows)
+    for file in (path, put(tmp_path, "b.gz", gzip.compress(path.read_bytes()))):
+        records, errors, _ = read(file)
+        assert (facts(records), errors) == ([sample[0], sample[2]], [])
+        assert records[0].place == f"{file}:5"
+    workbook(path, Kept=rows, Dropped=[["id", "text"], [7.0, "Zinc"]])
+    assert "--sheet" in read(path)[1][0]
+    assert [record.id for record in read(path, sheet="dropped")[0]] == ["7"]
+    with zipfile.ZipFile(tmp_path / "a.docx", "w") as archive:
+        archive.writestr("word/document.xml", "")
+    assert "save it as" in read(tmp_path / "a.docx")[1][0]
+
+
+def test_a_workbook_whose_strings_are_shared_as_excels_are(read, tmp_path):
+    with zipfile.ZipFile(workbook(tmp_path / "a.xlsx", Kept=[[0], [1]])) as archive:
+        parts = {
+            name: archive.read(name).replace(b't="n"', b't="s"') for name in archive.namelist()
+        }
+    parts["xl/sharedStrings.xml"] = (
+        '<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
+        "<si><t>Abstract</t></si>"
+        "<si><r><t>Café_x000D_\n</t></r><r><t>zinc</t></r><rPh><t>a reading</t></rPh></si></sst>"
+    )
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w") as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+    assert [record.text for record in read(tmp_path / "a.xlsx")[0]] == ["Café\nzinc"]
+
+
+def test_one_paper_in_every_export_is_one_document(writers, sample, read, put, tmp_path):
+    for name, write in writers.items():
+        put(
+            tmp_path,
+            name,
+            write([(*sample[0][:1], "10.1/A" if "c" in name else "10.1/a", *sample[0][2:])]),
+        )
+    (record,), errors, papers = read(tmp_path)
+    assert (record.id, errors, papers.duplicates.count) == ("10.1/a", [], len(writers) - 1)
+
+
+@pytest.mark.parametrize("name", ["scopus.csv", "scopus.bib", "csl.json", "records.jsonl", "x.txt"])
+def test_papers_that_share_only_a_name_a_row_or_a_key_never_share_an_id(
+    writers, read, put, tmp_path, name
+):
+    write = writers.get(name, lambda papers: papers[0][4])
+    paths = []
+    for text in ("One", "Two"):
+        (tmp_path / text).mkdir()
+        paths.append(put(tmp_path / text, f"in/{name}", write([("T", "", 2000, "S", text)])))
+    alone = [read(path)[0][0].id for path in paths]
+    assert alone[0] != alone[1]
+    assert [record.id for record in read(tmp_path)[0]] == alone
+
+
+def test_equal_texts_without_ids_all_come_back(read, put, tmp_path):
+    paths = [put(tmp_path, name, '{"text": "Thanks."}\n' * 2) for name in ("a.jsonl", "b.jsonl")]
+    assert len({record.id for record in read(*paths)[0]}) == 4
+
+
+def test_the_real_exports(read, shared_assets):
+    folder = shared_assets.parent / "exports"
+    for name, expected in json.loads((folder / "expected.json").read_text()).items():
+        records = list(read_inputs([folder / name], pytest.fail))
+        texts = [" ".join(record.text.split()) for record in records if record.text]
+        assert (len(records), len(texts)) == (expected["records"], expected["with_abstract"]), name
+        assert texts[0].startswith(expected["first_abstract_starts"]), name
+        assert expected["first_abstract_ends"] in texts[0][-150:], name
+        assert all(record.title for record in records), name
+    records, _, papers = read(folder / "wos_plain.txt", folder / "wos_tab_utf16.txt")
+    assert (len(records), papers.duplicates.count, papers.no_abstract.count) == (7, 4, 2)
