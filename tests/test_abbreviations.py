@@ -24,6 +24,13 @@ nlp = spacy.blank("en")
         ("We add {1} ({0}).", "DNP", "2,4-dinitrophenol"),
         ("Smoking and {1} ({0}) are linked.", "SAH", "subarachnoid hemorrhage"),
         ("Drugs (such as {1} [{0}]) work.", "ASA", "acetylsalicylic acid"),
+        ("Then {1} ({0})-activated cells grew.", "IL-2", "interleukin-2"),
+        ("We used {1}({0}) here.", "AFM", "atomic force microscopy"),
+        ("They were given {1} ({0}).", "P", "placebo"),
+        ("It has a high {1} ({0}).", "Tc", "critical temperature"),
+        ("We add {1} ({0}).", "TCDD", "2,3,7,8-tetrachlorodibenzo-p-dioxin"),
+        ("We block {1} ({0}).", "cdks", "cyclin-dependent kinases"),
+        ("We grew <i>{1}</i> ({0}).", "EC", "Escherichia coli"),
         ("We saw {1} ({0}).", "GRBs", "$\\gamma$-ray bursts"),
     ],
 )
@@ -48,6 +55,7 @@ def test_definitions(text, short, long):
         "We list the mean pressure applied (MPa).",
         "We grew monolayers (MoS2).",
         "Take $a b (AB)$ as given.",
+        "We test air (A), brine (B) and coal (C).",
         "We cut a bar. Cracks (ABC) grew.",
     ],
 )

@@ -118,6 +118,30 @@ def test_a_short_form_within_a_name_is_spelt_out():
     ]
 
 
+def test_an_undefined_acronym_is_the_one_name_with_its_initials():
+    text = "We built vertical axis wind turbines. A VAWT is quiet, and so is a VAWT farm."
+    doc = collapsed(text, "vertical axis wind turbines|VAWT|VAWT farm")
+    assert [len(c.mentions) for c in doc._.concepts] == [2, 1]
+    assert doc._.concepts[1].name == "vertical axis wind turbine farm"
+    names = "density functional theory|discrete Fourier transform|DFT"
+    assert len(collapsed(names.replace("|", ", "), names)._.concepts) == 3
+
+
+def test_a_defined_letter_is_not_spelt_out_within_a_name():
+    doc = collapsed("We gave epinephrine (E). Then E rose, not vitamin E levels.", "E|vitamin E")
+    assert list(summary(doc)) == ["epinephrine", "vitamin E"]
+
+
+def test_the_model_joins_what_the_rule_leaves_apart():
+    text = "We dye carbon fibres. Other carbon fibers burn. The carbon fibre holds."
+    doc = collapsed(text, "carbon fibres|Other carbon fibers|carbon fibre")
+    ((name, mentions),) = summary(doc).items()
+    assert (name, len(mentions)) == ("carbon fibres", 3)
+    assert "other carbon fibers" in doc._.concepts[0].aliases
+    rule = spacy.blank("en").add_pipe("concept_collapser", config={"merge": "rule"})
+    assert len(rule(doc)._.concepts) == 2
+
+
 def test_a_short_form_means_its_latest_definition():
     text = "In Parkinson's disease (PD), PD grows. A partial discharge (PD) is brief, so PD ends."
     doc = collapsed(text, "PD|PD|PD|PD")

@@ -72,12 +72,21 @@ def test_different_keys(names):
         ("the “dark sector”", "dark sector"),
         ('the "A\\B" phase', '"A\\B" phase'),
         ("A-site", "A-site"),
+        ("<i>E. coli</i> cells", "E. coli cells"),
+        ("R&amp;D on CO<sub>2</sub>", "R&D on CO2"),
         ("this", "this"),
         *[(name, name) for name in ('2" wafer', "=1+1", "+5 V rail", "R&D <pilot>", "$5 coin")],
     ],
 )
 def test_display_name(text, name):
     assert display_name(text) == name
+
+
+def test_bare_verbs_and_degrees_are_generic():
+    generic = "increasing|Increased|decreases|reduce|varies|applied|higher|very large|used to"
+    specific = "annealing|coupling|high temperature|weak solution|reduced graphene oxide|FAST"
+    assert [name for name in generic.split("|") if not is_generic(name)] == []
+    assert [name for name in specific.split("|") if is_generic(name)] == []
 
 
 def test_generic_names():

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..text.lexicon import FUNCTION_WORDS
 from .names import name_key
+from .plurals import singular
 from .variants import core_words, is_short_form, marks, numbers, spelt_words, stem
 
 # A key that more names share says little about any two of them. Such a block gives no links.
@@ -108,10 +109,12 @@ def share_short_form(a: Profile, b: Profile) -> bool:
 
 def must_differ(a: Profile, b: Profile) -> bool:
     """Differences that no score overrules: IL-6 and IL-8, CO and Co, linear and non-linear."""
-    cased = {word.lower(): word for word in a.key.split()}
-    if any(cased.get(word.lower(), word) != word for word in b.key.split()):
+    cased = {singular(word.lower()): word for word in a.key.split()}
+    if any(cased.get(singular(word.lower()), word) != word for word in b.key.split()):
         return True
     if a.form == b.form:
+        if len(a.form) <= 2 and a.form[:1].isalpha():  # a symbol: s-1 and s1
+            return True
         if a.letters == b.letters and len(a.letters) <= _LONGEST_SYMBOL and a.letters.isalpha():
             return len(a.letters) <= 3 or _capitals(a) != _capitals(b)  # C-O and CO
         return numbers(a.core) != numbers(b.core)

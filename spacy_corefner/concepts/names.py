@@ -10,8 +10,10 @@ from ..text.lexicon import CONJUNCTIONS, DETERMINERS, FUNCTION_WORDS, PREPOSITIO
 from ..text.markup import without_marks
 from .plurals import singular, singular_short_form
 from .wordlists import (
+    DEGREES,
     GENERIC_MODIFIERS,
     GENERIC_NOUNS,
+    GENERIC_VERBS,
     INDEFINITE_PRONOUNS,
     NUMBERS,
     QUANTIFIERS,
@@ -42,6 +44,19 @@ _TERM_HEADS = GENERIC_NOUNS - {"result", "study", "work", "paper", "finding", "a
 _EMPTY_WORDS = (
     FUNCTION_WORDS | GENERIC_NOUNS | GENERIC_MODIFIERS | QUANTIFIERS | NUMBERS | INDEFINITE_PRONOUNS
 )
+
+
+def _inflected(word: str, *endings: str) -> set[str]:
+    stem = re.sub("y$", "i", word.removesuffix("e"))
+    return {word, *(word.removesuffix("e") + e if e == "ing" else stem + e for e in endings)}
+
+
+# Generic only by themselves: "weak solution" and "reduced model" are terms.
+_BARE_WORDS = frozenset().union(
+    *(_inflected(verb, "ed", "ing") for verb in GENERIC_VERBS),
+    *(_inflected(word, "er", "est") | {f"{word}ly"} for word in DEGREES),
+    FUNCTION_WORDS | {"found", "shown", "better", "best", "bigger"},
+) - {"coupling", "computing", "testing"}
 
 
 def display_name(text: str) -> str:
@@ -85,13 +100,15 @@ def name_key(name: str) -> str:
 
 
 def is_generic(name: str) -> bool:
-    """Whether the name could stand in any paper: "results", "this paper", "new approach"."""
+    """Whether the name could stand in any paper: "results", "new approach", "increased"."""
     key = name_key(name)
     if len(key) == 2 and key.istitle():  # He, As and In are elements
         return key in ("It", "We")
     if _MEASUREMENT.fullmatch(display_name(name)):
         return True
     words = key.replace("state of art", "new").split()
+    if _BARE_WORDS.issuperset(words):
+        return True
     # Two such nouns make a term ("field theory", "data structure"), unless the second is "results".
     term = any(a in GENERIC_NOUNS and b in _TERM_HEADS for a, b in pairwise(words))
     return not term and all(word in _EMPTY_WORDS or word.isdigit() for word in words)

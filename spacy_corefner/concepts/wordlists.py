@@ -64,6 +64,23 @@ GENERIC_MODIFIERS = words(
     "related relevant resulting same second significant similar simple specific suggested "
     "theoretical third traditional typical underlying useful whole"
 )
+# Verbs that say what a paper does or finds. A tagger trained on STM marks them as processes.
+GENERIC_VERBS = words(
+    "achieve address affect allow analyse analyze apply assess associate calculate change "
+    "characterise characterize combine compare compute confirm consider construct couple create "
+    "decrease define demonstrate derive describe design detect determine develop differentiate "
+    "discuss enable enhance establish estimate evaluate examine exhibit explain exploit explore "
+    "extend extract find generate identify implement improve increase induce introduce investigate "
+    "measure modify observe obtain outperform perform predict present produce propose prove "
+    "provide reduce relate report reveal show solve study test use validate vary verify"
+)
+# Words of degree or merit, which say nothing without their noun.
+DEGREES = words(
+    "accurate arbitrary big close comparable consistent different easy enough equal fast few "
+    "finite good great high large less little long low maximal minimal more much narrow negative "
+    "optimal poor positive rapid robust short significant similar slow small stable strong "
+    "sufficient very weak wide worse"
+)
 # Words that often open a sentence and are seldom a name.
 COMMON_WORDS = words(
     "according accurate acid air animal artificial atomic average bad based big black blood blue "

@@ -17,13 +17,14 @@ class Abstract(NamedTuple):
 
 
 def read_ab3p(assets: Path) -> list[Abstract]:
-    abstracts: list[Abstract] = []
+    abstracts: dict[int, Abstract] = {}
     for line in Asset(assets, "ab3p").file("MED1250_labeled").read_text("latin-1").split("\n"):
         if line.rstrip().isdigit():
-            abstracts.append(Abstract(int(line), [], []))
+            # Two records come in two parts, each under the PMID.
+            abstract = abstracts.setdefault(int(line), Abstract(int(line), [], []))
         elif line.startswith(" ") and "|" in line:
             short, long, *_ = line.split("|")
-            abstracts[-1].pairs.append((short.strip(), long.strip()))
+            abstract.pairs.append((short.strip(), long.strip()))
         elif line.strip() and not line.lstrip().startswith("//"):
-            abstracts[-1].lines.append(line.strip())
-    return abstracts
+            abstract.lines.append(line.strip())
+    return list(abstracts.values())
