@@ -84,9 +84,7 @@ def test_clusters_and_abbreviations_teach_too():
     doc = doc_of("fibre", "fiber", "new laser", "it", "laser", "it")
     places = [(e.start_char, e.end_char) for e in doc.ents]
     set_clusters(doc, [places[:2], places[2:4], places[4:]])
-    glossary = blank(
-        "A data base (DB) or a database (DB), a dark beam (DB) or dark box (DB)."
-    )
+    glossary = blank("A data base (DB) or a database (DB), a dark beam (DB) or dark box (DB).")
     found = labelled_pairs([read_evidence(doc), read_evidence(glossary)])
     answers = {(p.pair[0].key, p.pair[1].key): p.same for p in found}
     assert answers["fiber", "fibre"] and answers["data base", "database"]

@@ -105,6 +105,9 @@ def test_a_shared_short_form_joins_only_variants():
 
 def test_a_cluster_does_not_make_a_kind_its_class():
     assert merged(name("nickel superalloy", alloy=1), name("alloy")) == []
+    assert merged(name("parent Hamiltonian", Hamiltonian=1), name("Hamiltonian")) == []
+    assert merged(name("Edda Marsh", Marsh=1), name("Marsh"), model="general") != []
+    assert merged(name("Edda Marsh", Marsh=1), name("Tom Marsh", Marsh=1), name("Marsh")) == []
 
 
 def test_a_crowded_block_gives_no_links():

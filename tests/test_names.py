@@ -72,6 +72,15 @@ def test_different_keys(names):
         ("the “dark sector”", "dark sector"),
         ('the "A\\B" phase', '"A\\B" phase'),
         ("A-site", "A-site"),
+        ("any kinetic equation", "kinetic equation"),
+        ("many body theory", "many body theory"),
+        ("H {\\sc ii} region", "H II region"),
+        ("spin-$\\frac{1}{2}$ chain", "spin-1/2 chain"),
+        ("$O(\\frac{n+1}{\\epsilon}\\sqrt{m})$ time", "O((n+1)/ε√m) time"),
+        ("5100\\AA~luminosity", "5100Å luminosity"),
+        ("resources (number of copies", "resources (number of copies)"),
+        ("3+1) dimensions", "(3+1) dimensions"),
+        ("Hubble} images", "Hubble images"),
         ("<i>E. coli</i> cells", "E. coli cells"),
         ("R&amp;D on CO<sub>2</sub>", "R&D on CO2"),
         ("this", "this"),
@@ -84,7 +93,9 @@ def test_display_name(text, name):
 
 def test_bare_verbs_and_degrees_are_generic():
     generic = "increasing|Increased|decreases|reduce|varies|applied|higher|very large|used to"
+    generic += "|quantifies|collected|wide range|large number|sizes|~-14 km/s|Webb et al."
     specific = "annealing|coupling|high temperature|weak solution|reduced graphene oxide|FAST"
+    specific += "|lead|speed|maize|fixed point|learning|infrared"
     assert [name for name in generic.split("|") if not is_generic(name)] == []
     assert [name for name in specific.split("|") if is_generic(name)] == []
 

@@ -139,6 +139,10 @@ def _both_established(a: Profile, b: Profile) -> bool:
 
 def _stands_for(alias: Profile, full: Profile, block: list[Profile]) -> bool:
     """Whether the corpus gives the alias one meaning, and often enough for how much it is used."""
+    # A text calls its "parent Hamiltonian" the Hamiltonian, and the next text means another.
+    proper = all(word[0].isupper() or word in FUNCTION_WORDS for word in full.name.text.split())
+    if set(alias.core) < set(full.core) and not (proper and full.name.text[0].isupper()):
+        return False
     votes: Counter[bool] = Counter()
     for other in block:
         votes[other.beginnings == full.beginnings] += other.aliases.get(alias.key, 0)

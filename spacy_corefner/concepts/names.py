@@ -5,22 +5,27 @@ import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
-from ..text.latex import GREEK, plain_text
+from ..text.heads import is_participle
+from ..text.latex import GREEK, plain_text, with_signs
 from ..text.lexicon import CONJUNCTIONS, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS
 from ..text.markup import without_marks
 from .plurals import singular, singular_short_form
 from .wordlists import (
+    BARE_NOUNS,
     DEGREES,
     GENERIC_MODIFIERS,
     GENERIC_NOUNS,
     GENERIC_VERBS,
     INDEFINITE_PRONOUNS,
     NUMBERS,
+    PICKERS,
     QUANTIFIERS,
 )
 
 # A backslash or a brace alone, as in a file's path or a set, is no sign of LaTeX.
 _MARKUP = re.compile(r"\$|\\(?:[A-Za-z][a-z]|[\"'`^~%&#_(,; ])|\{[A-Za-z]+\}")
+_IONISATION = re.compile(r"\b([A-Z][a-z]?)[ ~](iii|ii|iv)\b")  # small capitals: H {\sc ii}
+_DETERMINERS = DETERMINERS | PICKERS
 _INVISIBLE = str.maketrans("", "", "\u00ad\u200b\ufeff")
 # The tokeniser leaves a sentence's full stop on "$x$." and "vitamin C.".
 _STUCK_STOP = re.compile(r"(?<=\$)[.,;]$|(?<=[a-z\d] [A-Z])\.$")
@@ -39,7 +44,9 @@ _KEY_LETTERS = str.maketrans(
 _INNER_HYPHEN = re.compile(r"(?<=[^-])-+(?=[^-])")
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b|(?<=s)'(?!\w)")
 _LONGEST_SHORT_FORM = 5
-_MEASUREMENT = re.compile(r"[~≈<>]? ?\d[\d.,–-]*(?: ?%| ?°[CF]?| [kMGTcmnµμ]?[A-Za-z][zaV]?)?")
+_MEASUREMENT = re.compile(
+    r"[~≈<>]? ?-?\d[\d.,–()-]*(?: ?%| ?°[CF]?| [kMGTcmnµμ]?[A-Za-z][zaV]?(?:/[a-z]+)?)?"
+)
 _TERM_HEADS = GENERIC_NOUNS - {"result", "study", "work", "paper", "finding", "article"}
 _EMPTY_WORDS = (
     FUNCTION_WORDS | GENERIC_NOUNS | GENERIC_MODIFIERS | QUANTIFIERS | NUMBERS | INDEFINITE_PRONOUNS
@@ -56,13 +63,18 @@ _BARE_WORDS = frozenset().union(
     *(_inflected(verb, "ed", "ing") for verb in GENERIC_VERBS),
     *(_inflected(word, "er", "est") | {f"{word}ly"} for word in DEGREES),
     FUNCTION_WORDS | {"found", "shown", "better", "best", "bigger"},
-) - {"coupling", "computing", "testing"}
+) - {"coupling", "computing", "testing", "learning", "building", "lead"}
+_AMOUNTS = {"amount", "class", "fraction", "number", "portion", "range", "value", "variety"}
+_VERB = re.compile(r"[a-z]{3,}(?:if(?:y|ying)|iz(?:e|ing))")
 
 
 def display_name(text: str) -> str:
     """A mention as a name: plain text, single spaces, no determiner, no quotes around it."""
     text = without_stop(" ".join(without_marks(text).split()))
-    name = plain_text(text) if _MARKUP.search(text) else unicodedata.normalize("NFC", text)
+    if _MARKUP.search(text):
+        name = _IONISATION.sub(lambda m: f"{m[1]} {m[2].upper()}", plain_text(with_signs(text)))
+    else:
+        name = unicodedata.normalize("NFC", text)
     words = name.translate(_INVISIBLE).split()
     first = 0
     while first < len(words) - 1 and _is_determiner(words[first]):
@@ -70,7 +82,15 @@ def display_name(text: str) -> str:
     name = " ".join(words[first:]).rstrip(",;: ")
     if quoted := _QUOTED.fullmatch(name):
         name = quoted[1].strip()
-    return name or text
+    return _balanced(name) or text
+
+
+def _balanced(name: str) -> str:
+    """A mention may begin or end inside brackets."""
+    if "}" in name and "{" not in name:
+        name = name.replace("}", "")
+    opened = name.count("(") - name.count(")")
+    return "(" * -opened + name + ")" * opened
 
 
 def without_stop(text: str) -> str:
@@ -104,10 +124,12 @@ def is_generic(name: str) -> bool:
     key = name_key(name)
     if len(key) == 2 and key.istitle():  # He, As and In are elements
         return key in ("It", "We")
-    if _MEASUREMENT.fullmatch(display_name(name)):
+    if _MEASUREMENT.fullmatch(display_name(name)) or " et al " in f"{key} ".replace(".", ""):
         return True
     words = key.replace("state of art", "new").split()
-    if _BARE_WORDS.issuperset(words):
+    if _BARE_WORDS.issuperset(words[:-1] if words and words[-1] in _AMOUNTS else words):
+        return True  # "increased", "wide range"
+    if key in BARE_NOUNS or _VERB.fullmatch(key) or (key.isalpha() and is_participle(key)):
         return True
     # Two such nouns make a term ("field theory", "data structure"), unless the second is "results".
     term = any(a in GENERIC_NOUNS and b in _TERM_HEADS for a, b in pairwise(words))
@@ -116,7 +138,7 @@ def is_generic(name: str) -> bool:
 
 def _is_determiner(word: str) -> bool:
     """HER and ITS are short forms."""
-    return word.lower() in DETERMINERS and (word[1:] == word[1:].lower() or word == "THE")
+    return word.lower() in _DETERMINERS and (word[1:] == word[1:].lower() or word == "THE")
 
 
 def _is_shouted(text: str) -> bool:

@@ -45,7 +45,7 @@ def likeness(a: str, b: str) -> float:
 
 
 def _own_words(a: Profile, b: Profile) -> list[str]:
-    return [word for word in a.words if word not in b.words and word not in FUNCTION_WORDS]
+    return [word for word in a.words if word not in b.words and word != "of"]
 
 
 def _strings(short: Profile, long: Profile) -> list[float]:

@@ -12,11 +12,11 @@ from .wordlists import GENERIC_NOUNS, words
 
 # Fewer than the generic modifiers: "effective mass" and "specific heat" are terms.
 _EMPTY = (
-    "additional|aforementioned|all|another|associated|both|certain|considered|conventional|corresponding|"
-    "different|each|entire|existing|given|many|new|novel|numerous|obtained|other|overall|popular|"
-    "present|presented|previous|promising|proposed|recent|respective|resulting|same|several|"
-    "so-called|some|state-of-the-art|studied|subsequent|such|traditional|typical|underlying|usual|various|"
-    "well-known|whole"
+    "additional|aforementioned|all the|all|associated|certain|considered|conventional|"
+    "corresponding|different|entire|existing|given|many|new|novel|numerous|obtained|other|"
+    "overall|popular|present|presented|previous|promising|proposed|recent|respective|"
+    "resulting|same|so-called|state-of-the-art|studied|subsequent|traditional|typical|"
+    "underlying|usual|various|well-known|whole"
 )
 # Not the first word of "New York", "Other Worlds" or "many body".
 _LEADING = re.compile(rf"(?![A-Z]\S* [A-Z][a-z])(?i:(?:{_EMPTY}),? )+(?!of |and |or |body\b)(?=\w)")

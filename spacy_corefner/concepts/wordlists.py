@@ -13,6 +13,8 @@ QUANTIFIERS = words(
     "all another any both each either every few many most much neither no other several some such "
     "various"
 )
+# What a name loses with its determiner. "All optical" and "many body" are terms.
+PICKERS = words("another any both each especially every several some such what")
 INDEFINITE_PRONOUNS = words(
     "anybody anyone anything everybody everyone everything nobody none nothing one ones others "
     "somebody someone something what whatever whoever former latter"
@@ -66,13 +68,27 @@ GENERIC_MODIFIERS = words(
 )
 # Verbs that say what a paper does or finds. A tagger trained on STM marks them as processes.
 GENERIC_VERBS = words(
-    "achieve address affect allow analyse analyze apply assess associate calculate change "
-    "characterise characterize combine compare compute confirm consider construct couple create "
-    "decrease define demonstrate derive describe design detect determine develop differentiate "
-    "discuss enable enhance establish estimate evaluate examine exhibit explain exploit explore "
-    "extend extract find generate identify implement improve increase induce introduce investigate "
-    "measure modify observe obtain outperform perform predict present produce propose prove "
-    "provide reduce relate report reveal show solve study test use validate vary verify"
+    "achieve address adjust adopt affect allow analyse analyze apply approximate assess associate "
+    "avoid build calculate capture change characterise characterize check collect combine compare "
+    "compute confirm connect consider constrain construct converge convert couple create "
+    "decompose decrease define demonstrate depend derive describe design detect determine develop "
+    "differentiate discover discuss distinguish diverge eliminate employ enable encode enhance "
+    "ensure establish estimate evaluate evolve examine exhibit explain exploit explore extend "
+    "extract find generate grow identify illustrate implement improve incorporate increase induce "
+    "infer integrate interact introduce investigate involve lead learn maintain manipulate "
+    "measure modify modulate move observe obtain outperform overcome perform predict present "
+    "preserve produce propagate propose prove provide reach reconstruct recover reduce relate "
+    "remove replace report represent reproduce resolve reveal run select show simulate solve "
+    "study suggest suppress tackle test transform understand use validate vanish vary verify "
+    "yield"
+)
+# Nouns of any field that are generic when bare, but make terms: "fixed point", "effective length".
+BARE_NOUNS = words(
+    "accuracy bound category chance connection constraint construction criterion degree "
+    "dependence difficulty efficiency estimation event family fraction interplay length limit "
+    "magnitude maximum minimum modification pair pattern point portion position precision "
+    "prediction product rate ratio region restriction scale shape size source state strength sum "
+    "time variation width zero"
 )
 # Words of degree or merit, which say nothing without their noun.
 DEGREES = words(

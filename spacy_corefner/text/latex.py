@@ -32,6 +32,13 @@ _SYMBOLS = {
     **dict.fromkeys(["to", "rightarrow"], "→"),
     **{"times": "×", "pm": "±", "infty": "∞", "ell": "l", "circ": "°", "odot": "⊙", "cdot": "·"},
 }
+_FRACTION = re.compile(r"\\[dt]?frac\s*(\{[^{}]*\}|\w)\s*(\{[^{}]*\}|\w)")
+_SIGNS = {
+    **{"in": "∈", "int": "∫", "sqrt": "√", "sum": "∑", "prod": "∏", "partial": "∂", "nabla": "∇"},
+    **{"cap": "∩", "cup": "∪", "subset": "⊂", "subseteq": "⊆", "otimes": "⊗", "oplus": "⊕"},
+    **{"neq": "≠", "ll": "≪", "gg": "≫", "propto": "∝", "langle": "⟨", "rangle": "⟩", "AA": "Å"},
+}
+_SIGN = re.compile(rf"\\({'|'.join(_SIGNS)})(?![A-Za-z])(~?)")
 # Commands that set a font, a space or an accent, and stand for no character.
 _STYLE = re.compile(
     r"(?:math|text)[a-z]*|emph|em|it|bf|rm|sl|sc|tt|cal|bm|boldsymbol|mbox|hbox|operatorname|left"
@@ -79,6 +86,16 @@ def with_accents(text: str) -> str:
 def _without_commands(text: str) -> str:
     text = with_accents(_REFERENCE.sub("", text))
     return _COMMAND.sub(_command, text).replace("{", "").replace("}", "")
+
+
+def with_signs(text: str) -> str:
+    """Fractions and operators as a reader writes them. The models were trained without this."""
+    text = _FRACTION.sub(lambda m: f"{{{_grouped(m[1])}/{_grouped(m[2])}}}", text)
+    return _SIGN.sub(lambda m: f"{{{_SIGNS[m[1]]}}}{' ' * len(m[2])}", text)
+
+
+def _grouped(term: str) -> str:
+    return f"({term})" if re.search("[-+]", term) else term
 
 
 def plain_formula(formula: str) -> str:
