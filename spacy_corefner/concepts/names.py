@@ -23,7 +23,7 @@ from .wordlists import (
 )
 
 # A backslash or a brace alone, as in a file's path or a set, is no sign of LaTeX.
-_MARKUP = re.compile(r"\$|\\(?:[A-Za-z][a-z]|[\"'`^~%&#_(,; ])|\{[A-Za-z]+\}")
+_MARKUP = re.compile(r"\$|\\(?:[A-Za-z][a-z]|AA\b|[\"'`^~%&#_(,; ])|\{[A-Za-z]+\}")
 _IONISATION = re.compile(r"\b([A-Z][a-z]?)[ ~](iii|ii|iv)\b")  # small capitals: H {\sc ii}
 _DETERMINERS = DETERMINERS | PICKERS
 _INVISIBLE = str.maketrans("", "", "\u00ad\u200b\ufeff")
