@@ -121,10 +121,12 @@ def predicted_docs(folder, records, splits):
     docs = {}
     for fold in range(5):
         path = folder / f"fold_{fold}" / "model-last"
-        if not path.is_dir():
-            raise CorefnerError(f"{path}: no pipeline trained on fold {fold} is here")
-        nlp = spacy.load(path, exclude=["concept_collapser"])
-        docs |= {id: nlp(records[id].text) for id in splits[f"fold_{fold}/test"] if id not in docs}
+        if path.is_dir():
+            nlp = spacy.load(path, exclude=["concept_collapser"])
+            ids = [id for id in splits[f"fold_{fold}/test"] if id not in docs]
+            docs |= {id: nlp(records[id].text) for id in ids}
+    if not docs:
+        raise CorefnerError(f"{folder}: found no fold_N/model-last, with N from 0 to 4")
     return docs
 
 

@@ -140,10 +140,11 @@ class ConceptCollapser(TrainablePipe):
         weights = np.bincount(lesson.sources)[lesson.sources] ** -0.5
         weights /= weights.sum()
         ops = self.model.ops
-        output, backprop = self.model.begin_update(ops.asarray(lesson.features, dtype="float32"))
+        features: Any = lesson.features
+        output, backprop = self.model.begin_update(ops.asarray2f(features))
         logits = ops.to_numpy(output)[:, 0]
         errors = (1 + np.tanh(logits / 2)) / 2 - lesson.same
-        backprop(ops.asarray((errors * weights)[:, None], dtype="float32"))
+        backprop(ops.asarray2f((errors * weights)[:, None]))
         if sgd:
             self.finish_update(sgd)
         return float((np.logaddexp(0, logits) - lesson.same * logits) @ weights)
@@ -182,12 +183,13 @@ class ConceptCollapser(TrainablePipe):
 
     def _take(self, merger: "Merger") -> "WordVectors":
         for layer, name in _PARAMETERS:
-            node, value = self.model.get_ref(layer), merger.weights[f"{layer}.{name}"]
+            node = self.model.get_ref(layer)
+            value: Any = merger.weights[f"{layer}.{name}"]
             for dimension, size in zip(("nO", "nI"), value.shape, strict=False):
                 if node.has_dim(dimension) and node.get_dim(dimension) != size:
                     raise CorefnerError(f"{self.name}: these weights have another model's widths")
                 node.set_dim(dimension, size)
-            node.set_param(name, node.ops.asarray(value.astype("float32")))
+            node.set_param(name, node.ops.asarray_f(value.astype("float32")))
         self._vectors, self._batch = merger.vectors, None
         return merger.vectors
 
