@@ -273,9 +273,11 @@ commands:
         --paths.pipeline training/pipeline/model-last --paths.collapser training/collapser/model-last
 
   - name: score-graph
-    help: "Score each way of merging on Test-STM-KG; add --folds training/folds for the rows from raw text"
+    help: "Score each way of merging on Test-STM-KG, from gold mentions and from raw text"
     script:
-      - "python scripts/score_graph.py '${vars.assets}' -o metrics/graph.json"
+      - >-
+        python scripts/score_graph.py '${vars.assets}' --folds training/stm/predicted
+        -o metrics/graph.json
 
   - name: score-abbreviations
     help: "Score find_abbreviations on Ab3P's records with an even PMID"

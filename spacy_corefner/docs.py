@@ -36,7 +36,7 @@ def record_to_doc(nlp: "Language", record: Record) -> Doc:
             f"{place}: the text has {len(record.text):,} characters and the limit "
             f"(nlp.max_length) is {nlp.max_length:,}; split it into several documents"
         )
-    doc = _split_tokens(nlp.make_doc(record.text), set(_annotated(record)))
+    doc = split_tokens(nlp.make_doc(record.text), set(_annotated(record)))
     first = {token.idx: token.i for token in doc}
     past = {token.idx + len(token): token.i + 1 for token in doc}
 
@@ -110,7 +110,7 @@ def _annotated(record: Record) -> Iterator[Offsets]:
         yield from ((start, end) for start, end in cluster)
 
 
-def _split_tokens(doc: Doc, spans: set[Offsets]) -> Doc:
+def split_tokens(doc: Doc, spans: set[Offsets]) -> Doc:
     """A Doc in which a token starts at each span's start, and one ends at each span's end."""
     if not spans:
         return doc

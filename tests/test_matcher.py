@@ -71,3 +71,10 @@ def test_no_mention_is_in_two_clusters(words):
     assert len(mentions) == len(set(mentions))
     assert all(len(cluster) > 1 for cluster in found)
     assert all(0 <= start < end <= len(doc) for start, end in mentions)
+
+
+def test_a_definition_that_ends_inside_a_token_shifts_no_mention():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("coref_matcher")
+    doc = nlp("We saw interleukin-2 (IL-2)-activated cells, and used heart rate (HR)")
+    assert [span.text for span in doc.spans["coref_clusters_2"]] == ["heart rate", "HR"]

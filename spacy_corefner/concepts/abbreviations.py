@@ -5,7 +5,7 @@ from bisect import bisect
 
 from spacy.tokens import Doc, Span
 
-from ..docs import _split_tokens
+from ..docs import split_tokens
 from ..records import Offsets
 from ..text.latex import GREEK, find_formulas, plain_text
 from ..text.lexicon import FUNCTION_WORDS
@@ -42,7 +42,7 @@ def find_abbreviations(doc: Doc) -> list[tuple[Span, Span]]:
     that, the pair's Spans are those of a copy of the text with the token split.
     """
     found = find_definitions(doc.text)
-    finer = _split_tokens(doc, {form for pair in found for form in pair})
+    finer = split_tokens(doc, {form for pair in found for form in pair})
     pairs = []
     for pair in found:
         source = doc if all(doc.char_span(*form) for form in pair) else finer

@@ -9,9 +9,10 @@ from spacy.tokens import Doc
 from ..clusters import Bounds, merge_groups
 from ..text.lexicon import FUNCTION_WORDS
 from ..text.words import Word, is_bare_formula, read_words
-from .abbreviations import find_abbreviations
+from .abbreviations import find_definitions
 from .capitals import Capitals
 from .plurals import singular, singular_short_form
+from .spans import covering
 from .wordlists import COMMON_WORDS, GENERIC_NOUNS, TITLES, words
 
 Key = tuple[str, ...]
@@ -214,7 +215,7 @@ def _link(names: list[_Name]) -> list[list[Bounds]]:
 
 def _defined_terms(doc: Doc, text: list[Word]) -> list[list[Bounds]]:
     """Each abbreviation that the text defines, with every use of either form."""
-    pairs = find_abbreviations(doc)
+    pairs = [[covering(doc, form) for form in pair] for pair in find_definitions(doc.text)]
     if not pairs:
         return []
     place = {word.start: i for i, word in enumerate(text)}
