@@ -36,18 +36,18 @@ test-experimental: .venv-experimental/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --no-compile -c constraints.txt -e ".[dev]"
+	$(BIN)/python -m pip install -q --no-compile -c constraints.txt -e ".[dev]"
 	touch $@
 
 # Kept off the path, since spacy-transformers adds seconds to every start of spaCy.
 .venv/transformers/installed: .venv/installed
 	rm -rf $(@D)
-	$(BIN)/python -m pip install --no-deps --target $(@D) -c constraints.txt \
+	$(BIN)/python -m pip install -q --no-deps --target $(@D) -c constraints.txt \
 		spacy-transformers spacy-alignments
 	touch $@
 
 .venv-experimental/installed: pyproject.toml constraints-experimental.txt
 	$(PYTHON_EXPERIMENTAL) -m venv .venv-experimental
-	.venv-experimental/bin/python -m pip install --no-compile -c constraints-experimental.txt \
+	.venv-experimental/bin/python -m pip install -q --no-compile -c constraints-experimental.txt \
 		-e ".[experimental]" hypothesis pytest
 	touch $@

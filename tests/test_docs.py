@@ -117,5 +117,5 @@ def test_own_labels_from_files_to_an_installed_model(run_page, tmp_path, monkeyp
     assert [(ent.text, ent.label_) for ent in doc.ents] == expected
     assert [mention.text for mention in doc._.concepts[0].mentions] == ["Ines Vale", "her"]
     without_checkout = spacy.load(tmp_path / "training" / "model-best")
-    assert without_checkout.pipe_names == ["coref_ner", "concept_collapser"]
+    assert without_checkout.pipe_names == ["coref_ner"]
     assert [(ent.text, ent.label_) for ent in without_checkout(doc.text).ents] == expected

@@ -26,3 +26,10 @@ def test_of_two_guesses_at_one_mention_the_surer_stays():
     anaphors = [((2, 4), [((0, 0), 0.9)]), ((3, 4), [((0, 0), 0.5)])]
     ((spans, _),) = clusters("Zinc , this soft metal", anaphors)
     assert spans == [(0, 0), (2, 4)]
+
+
+def test_names_that_share_no_word_need_a_sure_link():
+    text, curie, irene, short = "Marie Curie met Irene and Curie", (0, 1), (3, 3), (5, 5)
+    anaphors = [(irene, [(curie, 0.6)]), (short, [(curie, 0.6)])]
+    assert clusters(text, anaphors) == [([curie, short], 0.6)]
+    assert clusters(text, [(irene, [(curie, 0.95)])]) == [([curie, irene], 0.95)]

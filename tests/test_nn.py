@@ -100,9 +100,11 @@ def test_attention_reads_a_words_own_cluster_and_no_other():
 @pytest.mark.parametrize("layer", LAYERS)
 @pytest.mark.parametrize("regulariser", REGULARISERS)
 def test_without_clusters_nothing_changes(layer, regulariser):
-    states, none = torch.randn(3, 4), torch.tensor([], dtype=torch.long)
+    states, none = torch.randn(3, 4).requires_grad_(), torch.tensor([], dtype=torch.long)
     assert LAYERS[layer](4)(states, none, none).equal(states)
-    assert REGULARISERS[regulariser](states, none, none) == 0
+    loss = REGULARISERS[regulariser](states, none, none)
+    loss.backward()
+    assert loss == 0 and not states.grad.any()
 
 
 def test_the_places_of_an_entity_vote_and_longer_entities_choose_first():

@@ -26,6 +26,11 @@ examples:
   corefner build annotated.jsonl -o graph.duckdb --model none
   corefner build -o graph.duckdb --scope in-domain --synonyms synonyms.csv"""
 
+_REPEATED_TEXTS = """
+SELECT sum(copies - 1), min(last) FROM (
+    SELECT count(*) AS copies, max(id) AS last FROM documents GROUP BY md5(text) HAVING copies > 1
+)"""
+
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser(
@@ -145,7 +150,14 @@ def _update(
         if idle := unknown_names(graph, pairs or []):
             shown = ", ".join(map(repr, idle[:5])) + (", ..." if idle[5:] else "")
             lines.append(f"{path}: no concept is named so yet ({len(idle):,}): {shown}")
-    lines.append(f"wrote {args.output}: {describe(graph)}{skipped.note}")
+    if (repeats := graph.execute(_REPEATED_TEXTS).fetchall()[0])[0]:
+        lines.append(
+            f"documents that repeat another's text, and so count twice: {repeats[0]:,}; "
+            f"`corefner remove` takes out one such as {repeats[1]!r}"
+        )
+    is_idle = skipped.count and not intake.counts
+    state = f"{args.output} has no new document" if is_idle else f"wrote {args.output}"
+    lines.append(f"{state}: {describe(graph)}{skipped.note}")
     if as_given and not graph.execute("FROM entities LIMIT 1").fetchall():
         lines.append("the input carries no entities; leave out --model none to have them found")
     return lines

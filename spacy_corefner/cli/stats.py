@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
         names = distinct_names(graph, {each.id: each.name for each in top})
         by_type = [
             each
-            for by_domain in ([False, True] if several else [False])
+            for by_domain in ([True, False] if several else [False])
             for each in top_concepts(
                 graph, a_type, by_domain=by_domain, by_label=True, generic=args.generic
             )
@@ -66,10 +66,10 @@ def run(args: argparse.Namespace) -> int:
         print(f"{name:<11}{count:,}")
     _print_domains(table if several else table[-1:])
     if top:
+        _print_by_type(by_type)
         print("\nTop concepts")
         rows = ((names[each.id], each.label, each.documents, each.mentions) for each in top)
         print_table(("concept", "type", "documents", "mentions"), rows)
-        _print_by_type(by_type)
     if in_all and not args.generic:
         print('\nBare words like "method" are left out of the rankings; --generic includes them.')
     return 0

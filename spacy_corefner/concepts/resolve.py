@@ -14,6 +14,8 @@ def resolve_text(doc: Doc) -> str:
     Reflexives, first and second persons, and pronouns whose cluster has no name stay. A contracted
     verb is spelt out with its pronoun. Every other character is unchanged.
     """
+    if not isinstance(doc, Doc):
+        raise TypeError(f"resolve_text takes a Doc, such as nlp(text), not a {type(doc).__name__}")
     text = doc.text
     clusters = read_clusters(doc)
     if not clusters:

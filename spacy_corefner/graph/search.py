@@ -41,6 +41,12 @@ _SIMILAR = """CASE
     WHEN damerau_levenshtein(folded, $folded) <= $slips THEN 4
 END"""
 
+_SIMILAR_WORD = """CASE WHEN 0 < len([
+    word FOR word IN string_split(folded, ' ')
+    IF word[1] = $folded[1] AND abs(strlen(word) - strlen($folded)) <= $slips
+        AND damerau_levenshtein(word, $folded) <= $slips
+]) THEN 4 END"""
+
 _MENTIONS = """
 WITH own AS (
     SELECT doc, list_sort(list((start_char, end_char))) AS spans
@@ -133,7 +139,9 @@ def find(graph: Connection, query: str, limit: int | None) -> list[Match]:
     if found := matches(fit, key=key, folded=folded, **words):
         return found
     phrases = [" ".join(parts[i : i + n]) for i in range(len(parts)) for n in range(1, 5)]
-    return matches(_SIMILAR, folded=folded, phrases=phrases, slips=min(3, (len(folded) + 2) // 5))
+    slips = min(3, (len(folded) + 2) // 5)
+    found = matches(_SIMILAR, folded=folded, phrases=phrases, slips=slips)
+    return found or matches(_SIMILAR_WORD, folded=folded, slips=slips)
 
 
 def aliases(graph: Connection, concept: str) -> list[str]:

@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from ..clusters import Bounds, merge_groups
 from ..nn.ranker import Links
-from ..text.heads import head_index
+from ..text.heads import head_index, is_content
 from ..text.lexicon import PRONOUN_KINDS, PRONOUNS
 from .reading import Reading
 
 _GENDER = {word: kind for kind in ("he", "she") for word in PRONOUN_KINDS[kind]}
 # The confidence given to a link that rests on a repeated name alone.
 _NAME_LINK = 0.8
+# The probability that it takes to join two names that share no word, as "Byron" and "George".
+_OTHER_NAME = 0.9
 
 
 class Anaphor(NamedTuple):
@@ -26,7 +28,8 @@ class Anaphor(NamedTuple):
 @dataclass(eq=False)
 class Chain:
     spans: list[Bounds]
-    gender: str | None
+    gender: str | None = None
+    names: set[str] = field(default_factory=set)  # how the words of its proper names begin
     links: list[float] = field(default_factory=list)  # the probability of each span but the first
 
     @property
@@ -49,7 +52,8 @@ def link(reading: Reading, anaphors: Iterable[Anaphor], threshold: float) -> lis
     def chain_of(span: Bounds) -> Chain:
         if span not in chains:
             gender = _GENDER.get(reading.words[span[0]].text.lower())
-            chains[span] = Chain([span], gender if span[0] == span[1] else None)
+            names = _name_words(reading, span)
+            chains[span] = Chain([span], gender if span[0] == span[1] else None, names)
         return chains[span]
 
     for span, antecedents in anaphors:
@@ -60,17 +64,30 @@ def link(reading: Reading, anaphors: Iterable[Anaphor], threshold: float) -> lis
             chain = chain_of(antecedent)
             if not (own.gender and chain.gender and own.gender != chain.gender):
                 shares[chain] += probability
-        best = max(shares, key=shares.__getitem__, default=None)
+        fitting = (c for c in shares if shares[c] >= _OTHER_NAME or not _other_names(own, c))
+        best = max(fitting, key=shares.__getitem__, default=None)
         if best is not None and shares[best] >= threshold:
             best.spans.append(span)
             best.links.append(shares[best])
             best.gender = best.gender or own.gender
+            best.names |= own.names
             chains[span] = best
             support[span] = shares[best]
     found = list(dict.fromkeys(chains.values()))
     for chain in found:
         chain.spans = _without_variants(reading, chain.spans, support)
     return [chain for chain in found if len(chain.spans) > 1]
+
+
+def _name_words(reading: Reading, span: Bounds) -> set[str]:
+    """The first letters of each word, if the mention is nothing but a capitalised name."""
+    words = [word.text for word in reading.words[span[0] : span[1] + 1] if word.text != "'s"]
+    named = all(word.istitle() and is_content(word) for word in words)
+    return {word[:3] for word in words} if named else set()
+
+
+def _other_names(one: Chain, other: Chain) -> bool:
+    return bool(one.names and other.names) and one.names.isdisjoint(other.names)
 
 
 def _without_variants(
@@ -104,13 +121,13 @@ def join_distant(
         for first, last in sorted((s for c in chains for s in c.spans), key=lambda s: s[0] - s[1])
     }
     bridges = [
-        Chain([by_head.get(earlier[1], earlier), by_head.get(later[1], later)], None, [_NAME_LINK])
+        Chain([by_head.get(earlier[1], earlier), by_head.get(later[1], later)], links=[_NAME_LINK])
         for mentions in names
         for earlier, later in pairwise(mentions)
         if later[0] - earlier[0] > distance
     ]
     parts = [*chains, *bridges]
-    joined = [Chain(spans, None) for spans in merge_groups(part.spans for part in parts)]
+    joined = [Chain(spans) for spans in merge_groups(part.spans for part in parts)]
     chain_of = {span: chain for chain in joined for span in chain.spans}
     for part in parts:
         chain_of[part.spans[0]].links += part.links

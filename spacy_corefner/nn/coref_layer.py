@@ -86,8 +86,10 @@ def cosine_regulariser(states: Tensor, members: Tensor, clusters: Tensor) -> Ten
 
 def euclidean_regulariser(states: Tensor, members: Tensor, clusters: Tensor) -> Tensor:
     """The sum of the distances over the pairs in each cluster."""
-    groups = states[members].split(clusters.bincount().tolist() or [0])
-    return torch.cat([torch.pdist(group) for group in groups]).sum()
+    # Not torch.pdist, whose gradient ends the process when there is no pair.
+    first, second = (clusters[:, None] == clusters).triu(1).nonzero().T
+    own = states[members]
+    return (own.index_select(0, first) - own.index_select(0, second)).norm(dim=1).sum()
 
 
 LAYERS = {

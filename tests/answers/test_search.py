@@ -46,6 +46,7 @@ def test_a_terminal_gets_the_mentions_in_brackets(run, graph, monkeypatch):
         ("nano carb", "carbon nanotube", "words"),
         ("tube", "carbon nanotube", "part"),
         ("anneailng", "annealing", "similar"),
+        ("nanotbe", "carbon nanotube", "similar"),
         ("slow annealing", "annealing", "similar"),
     ],
 )

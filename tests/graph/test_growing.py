@@ -213,3 +213,10 @@ def test_removing_an_unknown_document_changes_nothing(desk, capsys):
     assert main(["remove", "absent", "zinc"]) == 1
     assert main(["build", "-o", "absent"]) == 2
     assert not Path("absent").exists()
+
+
+def test_one_text_under_two_ids_is_kept_and_pointed_out(desk, capsys):
+    records = [desk.record("We cast {zinc}.", id=name) for name in "ab"]
+    assert desk.build(records) == 0
+    assert "count twice: 1; `corefner remove` takes out one such as 'b'" in capsys.readouterr().err
+    assert desk.query("SELECT documents FROM concepts") == [(2,)]
