@@ -26,17 +26,17 @@ test: .venv/installed .venv/transformers/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 	PYTHONPATH=.venv/transformers $(BIN)/pytest tests/test_transformer_config.py
 
 # A file that needs an extra has a run of its own, which fails if the file is skipped.
 test-experimental: .venv-experimental/installed
 	.venv-experimental/bin/pytest tests/test_experimental.py
-	.venv-experimental/bin/pytest $(COMPONENT_TESTS:%=tests/test_%.py)
+	.venv-experimental/bin/pytest -n 2 --dist loadfile $(COMPONENT_TESTS:%=tests/test_%.py)
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -q --no-compile -c constraints.txt -e ".[dev]"
+	$(BIN)/python -m pip install -q -c constraints.txt -e ".[dev]"
 	touch $@
 
 # Kept off the path, since spacy-transformers adds seconds to every start of spaCy.
@@ -48,6 +48,6 @@ test-experimental: .venv-experimental/installed
 
 .venv-experimental/installed: pyproject.toml constraints-experimental.txt
 	$(PYTHON_EXPERIMENTAL) -m venv .venv-experimental
-	.venv-experimental/bin/python -m pip install -q --no-compile -c constraints-experimental.txt \
-		-e ".[experimental]" hypothesis pytest
+	.venv-experimental/bin/python -m pip install -q -c constraints-experimental.txt \
+		-e ".[experimental]" hypothesis pytest pytest-xdist
 	touch $@

@@ -45,8 +45,11 @@ ROWS = [
 ]
 
 
-# The vote is no part of training, so these runs' weights give a second row with another one.
-VOTES = {"base": ("base, with the vote", 0.5), "best": ("attention, no vote", 0.0)}
+# The vote is no part of training, so these runs' weights give more rows with other votes.
+VOTES = {
+    "base": {"base, with the vote": 0.5},
+    "best": {"attention, no vote": 0.0, "attention, vote of 0.9": 0.9},
+}
 
 
 def paper_grid(clusters: str) -> list[Row]:
@@ -97,8 +100,8 @@ def train_and_score(row: Row, seed: int, args: argparse.Namespace) -> dict[str, 
         return {s: runs.score(nlp, corpus / f"{s}.spacy", given)["entities"] for s in SPLITS[1:]}
 
     result = scores({})
-    if row.name in VOTES:
-        result["other"] = scores({f"{MODEL}.vote_weight": VOTES[row.name][1]})
+    for weight in VOTES.get(row.name, {}).values():
+        result[f"vote {weight}"] = scores({f"{MODEL}.vote_weight": weight})
     return result
 
 
@@ -131,8 +134,8 @@ def main() -> None:
     for row in rows:
         results = [done[run_name(row, seed, args)] for seed in range(row.seeds)]
         lines.append(cells(row.title, results))
-        if row.name in VOTES:
-            lines.append(cells(VOTES[row.name][0], [result["other"] for result in results]))
+        for title, weight in VOTES.get(row.name, {}).items():
+            lines.append(cells(title, [result[f"vote {weight}"] for result in results]))
     header = [args.corpus, "seeds", "dev F1", "test F1", "dev inconsistency", "test inconsistency"]
     runs.publish(f"{args.corpus}-{args.grid or 'tables'}.md", [runs.table(header, lines)])
 

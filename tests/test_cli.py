@@ -4,7 +4,6 @@ import gzip
 import io
 import json
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -205,7 +204,7 @@ def fails_on_cue(doc):
     if doc.text == "fail":
         raise IndexError("no\nluck")
     if doc.text == "interrupt":
-        signal.raise_signal(signal.SIGINT)
+        raise KeyboardInterrupt
     return doc
 
 
@@ -224,12 +223,11 @@ def test_a_text_that_the_model_fails_on_costs_only_itself(fragile, capsys):
     assert err == "corefner: in.jsonl:2: the model failed on this text: IndexError: no luck\n"
 
 
-@pytest.mark.parametrize("command", ["annotate"])
-def test_ctrl_c_leaves_the_old_output_and_no_other_file(command, fragile, capsys):
-    assert main([command, write(ALLOY), "--model", fragile, "-o", "out.jsonl"]) == 0
+def test_ctrl_c_leaves_the_old_output_and_no_other_file(fragile, capsys):
+    assert main(["annotate", write(ALLOY), "--model", fragile, "-o", "out.jsonl"]) == 0
     before = Path("out.jsonl").read_bytes()
     source = write(*[{"text": "fine"}] * 20, {"text": "interrupt"})
-    assert main([command, source, "--model", fragile, "-o", "out.jsonl"]) == 1
+    assert main(["annotate", source, "--model", fragile, "-o", "out.jsonl"]) == 1
     assert capsys.readouterr().err.endswith("corefner: interrupted\n")
     assert Path("out.jsonl").read_bytes() == before
     assert files() == ["fragile", "in.jsonl", "out.jsonl"]

@@ -10,10 +10,10 @@ def clusters(text, anaphors, threshold=0.4):
 
 
 def test_a_cluster_gathers_the_probability_of_all_its_mentions():
-    ada, lee, eve, she = ((i, i) for i in range(4))
-    anaphors = [(lee, [(ada, 0.8)]), (she, [(ada, 0.3), (lee, 0.3), (eve, 0.35)])]
-    assert clusters("Ada Lee Eve she", anaphors) == [([ada, lee, she], 0.7)]
-    assert clusters("Ada Lee Eve she", anaphors, threshold=0.7) == [([ada, lee], 0.8)]
+    ada, cook, eve, she = ((i, i) for i in range(4))
+    anaphors = [(cook, [(ada, 0.8)]), (she, [(ada, 0.3), (cook, 0.3), (eve, 0.35)])]
+    assert clusters("Ada cook Eve she", anaphors) == [([ada, cook, she], 0.7)]
+    assert clusters("Ada cook Eve she", anaphors, threshold=0.7) == [([ada, cook], 0.8)]
 
 
 def test_he_and_she_never_share_a_cluster():
