@@ -223,9 +223,11 @@ commands:
         --paths.features features --training.max_steps 2100 --training.eval_frequency 1050
 
   - name: score-gum-names
-    help: "Score the general pipeline and a peer on GUM's named people, places and organisations"
+    help: "Score the general pipeline, a tagger of ner-tables and a peer on GUM's named people, places and organisations"
     script:
-      - "python scripts/gum_names.py '${vars.assets}' --score general dslim/bert-base-NER"
+      - >-
+        python scripts/gum_names.py '${vars.assets}'
+        --score general training/ner/conll2003/best-0/model-last dslim/bert-base-NER
 
   - name: train-experimental-coref
     help: "Train spacy-experimental's coreference and span resolver on STM"
