@@ -147,7 +147,7 @@ def forward(model: Model, jobs: list[Job], is_train: bool) -> tuple[list[Any], C
         )
     run = head.loss if is_train else head
     # The heads are too small to gain from threads, and with one their sums never change order.
-    with torch.set_grad_enabled(is_train), torch_threads(1):
+    with torch.inference_mode(not is_train), torch_threads(1):
         outputs = [
             [run(of_doc, _moved(piece, device)) for piece in job.pieces]
             for of_doc, job in zip(vectors, jobs, strict=True)

@@ -19,6 +19,9 @@ def available_threads() -> int:
 @contextmanager
 def torch_threads(count: int) -> Iterator[None]:
     before = torch.get_num_threads()
+    if before == count:  # Setting it, even to the same, empties torch's cache of kernels.
+        yield
+        return
     torch.set_num_threads(count)
     try:
         yield

@@ -14,7 +14,7 @@ from .checkpoint import Checkpoint
 from .pieces import Splitter
 
 # Part of the prepared file's name: raise it when int8_graph.py writes something else.
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 _SAMPLE = (
     "The cat sat on the mat, and then it left. "
     "We measured 3 samples of graphene (GO) in Oslo; she said no."

@@ -82,7 +82,9 @@ class _Graph:
         return self.add_and_norm(self.op("Cast", half, to=TensorProto.FLOAT), placed, "embeddings")
 
     def layer(self, x: str, name: str) -> str:
-        parts = [self.damped(x, f"{name}.attention.self.{p}") for p in ("query", "key", "value")]
+        packed = self.damped(x, *(f"{name}.attention.self.{p}" for p in ("query", "key", "value")))
+        parts = [f"{packed}.{i}" for i in range(3)]
+        self.nodes.append(helper.make_node("Split", [packed], parts, axis=-1))
         heads = self.config["num_attention_heads"]
         mixed = self.op("MultiHeadAttention", *parts, num_heads=heads, domain=_FUSED)
         mixed = self.linear(mixed, *self.parameters(f"{name}.attention.output.dense"))
@@ -93,11 +95,11 @@ class _Graph:
         narrow = self.linear(self.op("Mul", wide, self.op("Reciprocal", peak)), weight)
         return self.add_and_norm(self.op("Mul", narrow, peak), x, f"{name}.output", bias)
 
-    def damped(self, x: str, name: str) -> str:
-        """A linear layer whose large input channels are divided down, and their weights up."""
-        self.normed[name] = x
-        weight, bias = self.parameters(name)
-        if (peaks := self.peaks.get(name)) is None:
+    def damped(self, x: str, *names: str) -> str:
+        """Linear layers as one, whose large input channels are divided down, and weights up."""
+        self.normed[names[0]] = x
+        weight, bias = map(numpy.concatenate, zip(*map(self.parameters, names), strict=True))
+        if (peaks := self.peaks.get(names[0])) is None:
             return self.linear(x, weight, bias)
         damping = numpy.sqrt(numpy.maximum(peaks / (2 * numpy.median(peaks)), 1))
         return self.linear(self.op("Mul", x, 1 / damping), weight * damping, bias)
@@ -108,9 +110,14 @@ class _Graph:
         return self.op("DynamicQuantizeMatMul", x, levels, scale, "", *bias, domain=_FUSED)
 
     def add_and_norm(self, x: str, skip: str, name: str, *bias: numpy.ndarray) -> str:
-        inputs: list[Any] = [x, skip, *self.parameters(f"{name}.LayerNorm"), *bias]
-        epsilon = self.config.get("layer_norm_eps", 1e-12)
-        return self.op("SkipLayerNormalization", *inputs, epsilon=epsilon, domain=_FUSED)
+        """Spelt out, since the runtime's own norms are not vectorised, and take twice as long."""
+        scale, shift = self.parameters(f"{name}.LayerNorm")
+        epsilon = numpy.array(self.config.get("layer_norm_eps", 1e-12), "float32")
+        total = self.op("Sum", x, skip, *bias)
+        centred = self.op("Sub", total, self.op("ReduceMean", total, axes=[-1]))
+        variance = self.op("ReduceMean", self.op("Mul", centred, centred), axes=[-1])
+        shrink = self.op("Reciprocal", self.op("Sqrt", self.op("Add", variance, epsilon)))
+        return self.op("Add", self.op("Mul", self.op("Mul", centred, shrink), scale), shift)
 
     def parameters(self, name: str) -> tuple[numpy.ndarray, numpy.ndarray]:
         return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
@@ -129,13 +136,11 @@ class _Graph:
         return output
 
     def serialise(self, outputs: list[str]) -> bytes:
-        # The session wants each output once, and three matrices read the same norm.
-        copies = [self.op("Identity", name) for name in outputs]
         graph = helper.make_graph(
             self.nodes,
             "encoder",
             [helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "pieces"])],
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in copies],
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
             self.constants,
         )
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
