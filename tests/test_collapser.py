@@ -118,6 +118,22 @@ def test_a_short_form_within_a_name_is_spelt_out():
     ]
 
 
+def test_a_defined_term_is_not_the_thing_that_it_modifies():
+    text = "We trace the black hole (BH) growth. The BH spins, and it shines."
+    entities = "the black hole (BH) growth|The BH"
+    assert summary(collapsed(text, entities, f"{entities}|it")) == {
+        "black hole growth": ["the black hole (BH) growth"],
+        "black hole": ["The BH", "it"],
+    }
+
+
+@pytest.mark.parametrize("rest", ["algorithm", "of Smith", "described here"])
+def test_a_defined_term_is_itself_before_a_classifier_or_a_clause(rest):
+    first = f"the Kalman filter (KF) {rest}"
+    doc = collapsed(f"We run {first}. The KF is fast.", f"{first}|The KF", f"{first}|The KF")
+    assert summary(doc) == {"Kalman filter": [first, "The KF"]}
+
+
 def test_an_undefined_acronym_is_the_one_name_with_its_initials():
     text = "We built vertical axis wind turbines. A VAWT is quiet, and so is a VAWT farm."
     doc = collapsed(text, "vertical axis wind turbines|VAWT|VAWT farm")

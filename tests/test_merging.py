@@ -110,6 +110,21 @@ def test_a_cluster_does_not_make_a_kind_its_class():
     assert merged(name("Edda Marsh", Marsh=1), name("Tom Marsh", Marsh=1), name("Marsh")) == []
 
 
+def test_one_cluster_does_not_join_two_wordings():
+    def compared(full, alias, documents=1):
+        block = [name(full, documents, **{alias: documents}), name(alias)]
+        return bool(list(candidate_pairs(block)))
+
+    assert not compared("old stars", "young stars")
+    assert compared("old stars", "young stars", documents=2)
+    assert compared("supernova blast", "SN blast")
+    assert compared("Edda Marsh", "Dr Marsh")
+
+
+def test_an_undefined_letter_joins_nothing():
+    assert merged(name("quality factor", 5, Q=5), name("Q", 3)) == []
+
+
 def test_a_crowded_block_gives_no_links():
     crowd = [name(f"name {i}", XYZ=1) for i in range(LARGEST_BLOCK)]
     pair = [name("data set", XYZ=1), name("dataset", XYZ=1)]

@@ -10,6 +10,7 @@ from ..text.lexicon import FUNCTION_WORDS
 from .names import name_key
 from .plurals import singular
 from .variants import core_words, is_short_form, marks, numbers, spelt_words, stem
+from .wordlists import CLASSIFIERS, TITLES
 
 # A key that more names share says little about any two of them. Such a block gives no links.
 LARGEST_BLOCK = 200
@@ -21,6 +22,8 @@ _LONGEST_SYMBOL = 5
 _USUAL = 0.2
 # The share of the documents that give an alias which must agree on what it stands for.
 _AGREED = 0.85
+# One wrong cluster can pair any two names, so an alias in other words needs this many documents.
+_WITNESSES = 2
 # A name that this many documents use is a term, unless the other name is far commoner.
 _ESTABLISHED = 5
 
@@ -143,8 +146,20 @@ def _stands_for(alias: Profile, full: Profile, block: list[Profile]) -> bool:
     proper = all(word[0].isupper() or word in FUNCTION_WORDS for word in full.name.text.split())
     if set(alias.core) < set(full.core) and not (proper and full.name.text[0].isupper()):
         return False
+    if len(alias.key) == 1:  # an undefined Q is a variable
+        return False
     votes: Counter[bool] = Counter()
     for other in block:
         votes[other.beginnings == full.beginnings] += other.aliases.get(alias.key, 0)
     least = alias.name.documents * (0.02 if is_short_form(alias.key) else _USUAL)
+    if _says_more(alias, full):
+        least = max(least, _WITNESSES)
     return votes[True] >= max(least, _AGREED * votes.total())
+
+
+def _says_more(alias: Profile, full: Profile) -> bool:
+    """Whether the alias has a word of its own: "young stars" for "old stars", not "Dr Marsh"."""
+    if any(map(is_short_form, alias.key.split())):
+        return False
+    own = (word for word in alias.core if word[:4] not in full.beginnings)
+    return any(word not in FUNCTION_WORDS | TITLES | CLASSIFIERS for word in own)

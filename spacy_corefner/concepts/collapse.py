@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
 from ..clusters import Bounds, merge_groups, read_clusters
-from ..text.heads import is_content
+from ..text.heads import is_content, is_participle
 from ..text.lexicon import DEMONSTRATIVES, POSSESSIVES
 from ..text.words import is_bare_formula
 from .capitals import Capitals, opens_sentence
@@ -17,7 +17,7 @@ from .glossary import Glossary
 from .merging import Merger, collect_names, merge_names
 from .names import display_name, is_generic, name_key
 from .phrases import Phrase
-from .wordlists import INDEFINITE_PRONOUNS, NUMBERS
+from .wordlists import CLASSIFIERS, INDEFINITE_PRONOUNS, NUMBERS
 
 _NUMBER = re.compile(r"[-+−~≈<>±]?\s*\d[\d\s.,]*(?:[-–±]\s*\d[\d\s.,]*)?%?")
 _NO_NAMES = NUMBERS | INDEFINITE_PRONOUNS
@@ -30,6 +30,7 @@ class _Name(NamedTuple):
     text: str  # with the Doc's short forms spelt out
     key: str
     spellings: list[str]  # as written
+    defined: bool  # it has a short form in the Doc
     rank: tuple[bool, bool, bool, int]
 
 
@@ -54,12 +55,14 @@ def find_concepts(doc: Doc, use_clusters: bool = True) -> list[Concept]:
         _name(entity, name, glossary) if name else None
         for entity, name in zip(entities, written, strict=True)
     ]
-    merged: dict[str, _Group] = {}
+    merged: dict[str, _Group] = defaultdict(lambda: _Group([], []))
     for group in _groups(doc, entities, read_clusters(doc) if use_clusters else []):
         if named := [name for i in group.entities if (name := names[i])]:
-            whole = merged.setdefault(max(named, key=lambda name: name.rank).key, _Group([], []))
-            whole.entities.extend(group.entities)
-            whole.others.extend(group.others)
+            best = max(named, key=lambda name: name.rank)
+            for i in group.entities:
+                own = name if (name := names[i]) and _only_modifies(best, name) else best
+                merged[own.key].entities.append(i)
+            merged[best.key].others.extend(group.others)
     concepts = []
     for key, group in merged.items():
         places = sorted(group.entities)
@@ -99,6 +102,18 @@ def join_concepts(concepts: list[Concept], merger: Merger) -> list[Concept]:
             )
         )
     return joined
+
+
+def _only_modifies(term: _Name, name: _Name) -> bool:
+    """Whether the name is to a defined term as "black hole growth" is to "black hole".
+
+    A resolver readily links "BH" to the whole of "the black hole (BH) growth".
+    """
+    after = f" {name.key}".partition(f" {term.key} ")[2].split()
+    if not (term.defined and after and (word := after[0]).isalpha()):
+        return False
+    repeats = word in term.key.split()  # "GEO orbit"
+    return is_content(word) and not (is_participle(word) or word in CLASSIFIERS or repeats)
 
 
 def _commonest(values: list[str]) -> str:
@@ -145,7 +160,7 @@ def _name(entity: Span, written: str, glossary: Glossary) -> _Name:
     # "this alloy" and "the planet" point to something that the text names better elsewhere.
     points = bool(rest) and (first in _POINTERS or (first == "the" and " " not in text))
     rank = (not is_generic(text), bool(short_forms), not (points and text.islower()), len(text))
-    return _Name(text, name_key(text), short_forms or [written], rank)
+    return _Name(text, name_key(text), short_forms or [written], bool(short_forms), rank)
 
 
 def _can_name(entity: Span, raw: str) -> bool:

@@ -55,6 +55,12 @@ GENERIC_NOUNS = words(
     "technology term test theory thesis thing tool topic type understanding use value variety "
     "version way work"
 )
+# Nouns that only say what sort of thing a term is: the "Kalman filter algorithm" is that filter.
+CLASSIFIERS = words(
+    "algorithm approach architecture formalism framework method methodology metric mission model "
+    "problem procedure process project protocol scheme strategy system technique technology theory "
+    "tool"
+)
 # Modifiers that leave such a noun as empty as it was.
 GENERIC_MODIFIERS = words(
     "above additional aforementioned alternative available basic best better certain common "
