@@ -63,7 +63,7 @@ _BARE_WORDS = frozenset().union(
     *(_inflected(verb, "ed", "ing") for verb in GENERIC_VERBS),
     *(_inflected(word, "er", "est") | {f"{word}ly"} for word in DEGREES),
     FUNCTION_WORDS | {"found", "shown", "better", "best", "bigger"},
-) - {"coupling", "computing", "testing", "learning", "building", "lead"}
+) - {"coupling", "computing", "testing", "training", "learning", "building", "lead"}
 _AMOUNTS = {"amount", "class", "fraction", "number", "portion", "range", "value", "variety"}
 _VERB = re.compile(r"[a-z]{3,}(?:if(?:y|ying)|iz(?:e|ing))")
 

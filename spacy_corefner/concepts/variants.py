@@ -7,8 +7,8 @@ from functools import lru_cache
 from ..text.latex import GREEK
 from ..text.lexicon import FUNCTION_WORDS
 from .names import name_key
-from .plurals import is_plural
-from .wordlists import GENERIC_NOUNS, words
+from .plurals import is_plural, singular
+from .wordlists import GENERIC_NOUNS, UNITS, words
 
 # Fewer than the generic modifiers: "effective mass" and "specific heat" are terms.
 _EMPTY = (
@@ -18,8 +18,14 @@ _EMPTY = (
     "resulting|same|so-called|state-of-the-art|studied|subsequent|traditional|typical|"
     "underlying|usual|various|well-known|whole"
 )
-# Not the first word of "New York", "Other Worlds" or "many body".
-_LEADING = re.compile(rf"(?![A-Z]\S* [A-Z][a-z])(?i:(?:{_EMPTY}),? )+(?!of |and |or |body\b)(?=\w)")
+# Terms that open with such a word.
+_TERM = re.compile(
+    "(?i)associated (?:prime|production)|conventional superconduct|entire (?:function|solution)|"
+    "many body|new physics|present (?:day|epoch|time|value)|typical set|"
+    "underlying (?:asset|event)|whole number"
+)
+# Not the first word of "New York" or "Other Worlds".
+_LEADING = re.compile(rf"(?![A-Z]\S* [A-Z][a-z])(?i:(?:{_EMPTY}),? )+(?!of |and |or )(?=\w)")
 _COUNT = re.compile(r"(?i:two|three|four|five|six|seven|eight|nine|ten|\d[\d,]+) ([a-z]{4,})")
 _SHORT_FORM_IN_BRACKETS = re.compile(r"(?<=[a-z]) \((?![IVX]+\))[a-z]?[A-Z]{2,}s?\)")
 _MEANS = words("approach method methodology procedure technique")
@@ -60,8 +66,10 @@ def core_words(text: str, key: str) -> list[str]:
     """The key's words, less those that add nothing, in one spelling and one order."""
     bare = _SHORT_FORM_IN_BRACKETS.sub("", text) if "(" in text else text
     if leading := _LEADING.match(bare):
-        bare = bare[leading.end() :]
-    if (count := _COUNT.fullmatch(bare)) and is_plural(count[1]):
+        term = _TERM.search(bare)
+        bare = bare[min(term.start(), leading.end()) if term else leading.end() :]
+    count = _COUNT.fullmatch(bare)
+    if count and is_plural(count[1]) and singular(count[1]) not in UNITS:
         bare = count[1]
     found = spelt_words(key if bare == text else name_key(bare))
     if len(found) > 1 and GENERIC_NOUNS.isdisjoint(found[-2:-1]):

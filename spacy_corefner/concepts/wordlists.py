@@ -85,16 +85,21 @@ GENERIC_VERBS = words(
     "measure modify modulate move observe obtain outperform overcome perform predict present "
     "preserve produce propagate propose prove provide reach reconstruct recover reduce relate "
     "remove replace report represent reproduce resolve reveal run select show simulate solve "
-    "study suggest suppress tackle test transform understand use validate vanish vary verify "
-    "yield"
+    "study suggest suppress tackle test train transform understand use validate vanish vary "
+    "verify yield"
 )
 # Nouns of any field that are generic when bare, but make terms: "fixed point", "effective length".
 BARE_NOUNS = words(
     "accuracy bound category chance connection constraint construction criterion degree "
-    "dependence difficulty efficiency estimation event family fraction interplay length limit "
-    "magnitude maximum minimum modification pair pattern point portion position precision "
-    "prediction product rate ratio region restriction scale shape size source state strength sum "
-    "time variation width zero"
+    "dependence difficulty direction efficiency estimation event family fraction interplay length "
+    "limit location magnitude maximum minimum modification nature origin pair pattern point "
+    "portion position precision prediction product quality rate ratio region restriction scale "
+    "shape size source state strength sum time validity variation width zero"
+)
+# After a number these measure something, and count nothing: "14 days" is not "days".
+UNITS = words(
+    "bit byte century day decade degree dimension hour loop meter metre mile minute month night "
+    "order second time week year"
 )
 # Words of degree or merit, which say nothing without their noun.
 DEGREES = words(
