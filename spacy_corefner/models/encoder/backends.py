@@ -113,7 +113,8 @@ class TorchBackend:
         ids = pad(rows, batch_first=True, padding_value=self.model.config.pad_token_id or 0)
         mask = pad([torch.ones_like(row) for row in rows], batch_first=True)
         half = torch.autocast(self.device.type, enabled=self.on_gpu)
-        with torch.no_grad(), half, torch_threads(available_threads()):
+        # One thread: on Intel CPUs, the order of a matrix product's sums depends on their number.
+        with torch.no_grad(), half, torch_threads(1):
             states = self.model(
                 input_ids=ids.to(self.device),
                 attention_mask=mask.to(self.device),
