@@ -8,30 +8,31 @@ import sys
 import tempfile
 import time
 from importlib.metadata import EntryPoints
+from math import inf
 from pathlib import Path
 
 from harness import describe_machine, in_fresh_process, peak_megabytes, print_table, read_abstracts
 
 
 def workers(texts: list[str]) -> None:
-    """The whole command, start-up included."""
-    seconds, outputs = [], []
+    """The whole command, start-up included: the best of two turns each."""
+    seconds, outputs = {1: inf, 2: inf}, set()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "input.jsonl"
         path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
-        for count in "12":
+        command = [sys.executable, "-m", "spacy_corefner", "annotate", path, "--workers"]
+        for count in (1, 2, 1, 2):
             start = time.perf_counter()
-            command = [sys.executable, "-m", "spacy_corefner", "annotate", path, "--workers", count]
-            outputs.append(subprocess.check_output(command))
-            seconds.append(time.perf_counter() - start)
-    same = "yes" if outputs[0] == outputs[1] else "no"
+            outputs.add(subprocess.check_output([*command, str(count)]))
+            seconds[count] = min(seconds[count], time.perf_counter() - start)
+    same = "yes" if len(outputs) == 1 else "no"
     print_table(
         ["documents", "one worker, s", "two workers, s", "speed-up", "the same output"],
         [
             [
                 f"{len(texts):,}",
-                *(f"{s:.1f}" for s in seconds),
-                f"{seconds[0] / seconds[1]:.2f}",
+                *(f"{s:.1f}" for s in seconds.values()),
+                f"{seconds[1] / seconds[2]:.2f}",
                 same,
             ]
         ],

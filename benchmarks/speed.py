@@ -53,6 +53,7 @@ def main() -> None:
     parser.add_argument("abstracts", type=Path, help="JSON Lines with `abstract` or `text`")
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--small-model", default="en_core_web_sm", help="its name or folder")
     args = parser.parse_args()
     texts = read_abstracts(args.abstracts, args.count)
@@ -62,10 +63,11 @@ def main() -> None:
     systems = [*ours, PEER, "en_core_web_sm"]
     if not (Path(args.small_model).is_dir() or find_spec(args.small_model)):
         print(f"Left out {systems.pop()}: install it, or give its folder with --small-model")
-    results = {
-        system: in_fresh_process(args.threads, measure, system, args.small_model, texts)
-        for system in systems
-    }
+    # In turns, since a shared machine's speed drifts. Each system's fastest run counts.
+    results: dict[str, tuple[float, float, float]] = {}
+    for system in systems * args.rounds:
+        run = in_fresh_process(args.threads, measure, system, args.small_model, texts)
+        results[system] = max(run, results.get(system, run))
     print(f"{describe_machine()}; {count_words(texts):,} words, threads: {args.threads}\n")
     print_table(
         ["system", "words a second", f"times {PEER}", "peak MB", "load, s"],

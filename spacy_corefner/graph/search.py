@@ -1,5 +1,6 @@
 """Finding a concept by any of its names, and what the graph knows about it."""
 
+import re
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
@@ -41,11 +42,17 @@ _SIMILAR = """CASE
     WHEN damerau_levenshtein(folded, $folded) <= $slips THEN 4
 END"""
 
-_SIMILAR_WORD = """CASE WHEN 0 < len([
-    word FOR word IN string_split(folded, ' ')
-    IF word[1] = $folded[1] AND abs(strlen(word) - strlen($folded)) <= $slips
-        AND damerau_levenshtein(word, $folded) <= $slips
-]) THEN 4 END"""
+# Most words recur, so each is measured once.
+_SIMILAR_WORDS = f"""
+WITH words AS MATERIALIZED (
+    SELECT DISTINCT word FROM (
+        SELECT unnest(string_split(folded, ' ')) AS word FROM ({_FOLDED})
+        WHERE contains(' ' || folded, ' ' || $initial)
+    ) WHERE starts_with(word, $initial) AND abs(strlen(word) - strlen($folded)) <= $slips
+)
+SELECT word FROM words WHERE damerau_levenshtein(word, $folded) <= $slips
+"""
+_HAS_WORD = "CASE WHEN regexp_matches(folded, $pattern) THEN 4 END"
 
 _MENTIONS = """
 WITH own AS (
@@ -141,7 +148,11 @@ def find(graph: Connection, query: str, limit: int | None) -> list[Match]:
     phrases = [" ".join(parts[i : i + n]) for i in range(len(parts)) for n in range(1, 5)]
     slips = min(3, (len(folded) + 2) // 5)
     found = matches(_SIMILAR, folded=folded, phrases=phrases, slips=slips)
-    return found or matches(_SIMILAR_WORD, folded=folded, slips=slips)
+    if found or len(parts) > 1:
+        return found
+    near = stream(graph, _SIMILAR_WORDS, folded=folded, initial=folded[:1], slips=slips)
+    choices = "|".join(re.escape(word) for (word,) in near)
+    return matches(_HAS_WORD, pattern=f"(^| )({choices})( |$)") if choices else []
 
 
 def aliases(graph: Connection, concept: str) -> list[str]:
