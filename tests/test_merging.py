@@ -81,6 +81,7 @@ def test_no_evidence_joins_the_members_of_a_series(texts):
         "various whole numbers|numbers",
         "many body systems|body systems",
         "14 days|days",
+        "40 cycles|500 cycles",
         "five dimensions|six dimensions",
         "Cl|Cl-",
         "1.5 T magnet|15 T magnet",

@@ -98,8 +98,8 @@ BARE_NOUNS = words(
 )
 # After a number these measure something, and count nothing: "14 days" is not "days".
 UNITS = words(
-    "bit byte century day decade degree dimension hour loop meter metre mile minute month night "
-    "order second time week year"
+    "bit byte century cycle day decade degree dimension epoch hour iteration loop meter metre mile "
+    "minute month night order second time week year"
 )
 # Words of degree or merit, which say nothing without their noun.
 DEGREES = words(
