@@ -24,6 +24,7 @@ _USUAL = 0.2
 _AGREED = 0.85
 # One wrong cluster can pair any two names, so an alias in other words needs this many documents.
 _WITNESSES = 2
+_SAY_NOTHING = FUNCTION_WORDS | TITLES | CLASSIFIERS
 # A name that this many documents use is a term, unless the other name is far commoner.
 _ESTABLISHED = 5
 
@@ -161,5 +162,4 @@ def _says_more(alias: Profile, full: Profile) -> bool:
     """Whether the alias has a word of its own: "young stars" for "old stars", not "Dr Marsh"."""
     if any(map(is_short_form, alias.key.split())):
         return False
-    own = (word for word in alias.core if word[:4] not in full.beginnings)
-    return any(word not in FUNCTION_WORDS | TITLES | CLASSIFIERS for word in own)
+    return any(word[:4] not in full.beginnings and word not in _SAY_NOTHING for word in alias.core)
