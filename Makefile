@@ -6,7 +6,8 @@ INPUT = examples
 BIN := .venv/bin
 # One path, which may have spaces in it, or else several paths and patterns.
 INPUTS = $(if $(shell test -e "$(INPUT)" && echo one),"$(INPUT)",$(INPUT))
-COMPONENT_TESTS := training pipeline nn collapser matcher resolve_text
+COMPONENT_TESTS := pipeline/test_training pipeline/test_pipeline pipeline/test_collapser nn/test_nn \
+	coref/test_matcher coref/test_resolve_text
 
 .PHONY: demo test test-experimental
 
@@ -27,12 +28,12 @@ test: .venv/installed .venv/transformers/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 2 --dist loadfile
-	PYTHONPATH=.venv/transformers $(BIN)/pytest tests/test_transformer_config.py
+	PYTHONPATH=.venv/transformers $(BIN)/pytest tests/pipeline/test_transformer_config.py
 
 # A file that needs an extra has a run of its own, which fails if the file is skipped.
 test-experimental: .venv-experimental/installed
-	.venv-experimental/bin/pytest tests/test_experimental.py
-	.venv-experimental/bin/pytest -n 2 --dist loadfile $(COMPONENT_TESTS:%=tests/test_%.py)
+	.venv-experimental/bin/pytest tests/pipeline/test_experimental.py
+	.venv-experimental/bin/pytest -n 2 --dist loadfile $(COMPONENT_TESTS:%=tests/%.py)
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -11,8 +11,8 @@ from pathlib import Path
 from harness import peak_megabytes, read_abstracts
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from spacy_corefner.concepts.merging import Merger, Name, merge_names
-from spacy_corefner.concepts.names import name_key
+from spacy_corefner.concepts.keys import name_key
+from spacy_corefner.merging.links import Merger, Name, merge_names
 
 
 def phrases(text):

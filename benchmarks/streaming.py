@@ -73,10 +73,10 @@ def write(path: Path, count: int) -> None:
 
 
 def measure(path: Path, count: int) -> tuple[float, float]:
-    from spacy_corefner.formats.papers import Papers
+    from spacy_corefner.readers.papers import Papers
 
     if path.suffix == ".xlsx":
-        import spacy_corefner.formats.workbook  # noqa: F401 (so that its import is not timed)
+        import spacy_corefner.readers.workbook  # noqa: F401 (so that its import is not timed)
 
     start = time.process_time()
     found = sum(1 for _ in Papers([path], print))

@@ -10,13 +10,14 @@ import spacy
 from spacy.tokens import Span
 
 from spacy_corefner.concepts.abbreviations import find_definitions
-from spacy_corefner.concepts.names import display_name
-from spacy_corefner.concepts.plurals import singular_short_form
-from spacy_corefner.docs import record_to_doc
+from spacy_corefner.concepts.keys import display_name
+from spacy_corefner.corpora.ab3p import read_ab3p
+from spacy_corefner.corpora.links import gum_links, stm_documents, stm_links
 from spacy_corefner.errors import CorefnerError
-from spacy_corefner.formats import docbin, read_inputs
-from spacy_corefner.formats.ab3p import read_ab3p
-from spacy_corefner.formats.links import gum_links, stm_documents, stm_links
+from spacy_corefner.readers import read_inputs
+from spacy_corefner.records import docbin
+from spacy_corefner.records.docs import record_to_doc
+from spacy_corefner.text.plurals import singular_short_form
 
 MOST_DEFINITIONS = 13  # of one short form in one field
 MOST_LINES = 4000

@@ -5,8 +5,8 @@ import warnings
 import spacy
 from spacy.training import Example
 
-from spacy_corefner.clusters import read_clusters, write_clusters
 from spacy_corefner.models.encoder import keep_features
+from spacy_corefner.records.clusters import read_clusters, write_clusters
 from spacy_corefner.text.heads import head_index
 
 HEADS = "coref_head_clusters"

@@ -15,10 +15,10 @@ import spacy
 from spacy.tokens import Doc, DocBin, Span
 
 import spacy_corefner
-from spacy_corefner.formats import conllu
-from spacy_corefner.formats.corpora import CORPORA
-from spacy_corefner.metrics import Tally
-from spacy_corefner.records import Entity, Record
+from spacy_corefner.corpora import conllu
+from spacy_corefner.corpora.splits import CORPORA
+from spacy_corefner.records.record import Entity, Record
+from spacy_corefner.scoring.metrics import Tally
 
 PEER = "dslim/bert-base-NER"
 SCORED = {"person": "PER", "place": "LOC", "organization": "ORG"}

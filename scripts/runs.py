@@ -16,11 +16,12 @@ from spacy.cli.train import train as spacy_train
 from spacy.language import Language
 
 import spacy_corefner
-from spacy_corefner.docs import doc_to_record, record_to_doc
-from spacy_corefner.evaluation import score_pairs
-from spacy_corefner.formats import docbin, read_inputs
 from spacy_corefner.models.encoder import keep_features
-from spacy_corefner.records import Record
+from spacy_corefner.readers import read_inputs
+from spacy_corefner.records import docbin
+from spacy_corefner.records.docs import doc_to_record, record_to_doc
+from spacy_corefner.records.record import Record
+from spacy_corefner.scoring.evaluation import score_pairs
 
 FEATURES = "features"
 

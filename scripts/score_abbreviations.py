@@ -6,7 +6,7 @@ from pathlib import Path
 import spacy
 
 from spacy_corefner import CorefnerError, find_abbreviations
-from spacy_corefner.formats.ab3p import read_ab3p
+from spacy_corefner.corpora.ab3p import read_ab3p
 
 
 def triple(pmid, *forms):

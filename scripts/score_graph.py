@@ -13,16 +13,16 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 from spacy.util import fix_random_seed, load_config, load_model_from_config, registry
 
-from spacy_corefner.clusters import merge_groups
 from spacy_corefner.concepts.collapse import find_concepts
-from spacy_corefner.concepts.merging import collect_names, merge_names
-from spacy_corefner.concepts.names import name_key
-from spacy_corefner.concepts.supervision import Lesson, make_lesson, read_evidence
-from spacy_corefner.docs import doc_to_record, record_to_doc
+from spacy_corefner.concepts.keys import name_key
+from spacy_corefner.corpora.links import gold_graph, stm_documents
+from spacy_corefner.corpora.spans import longest
 from spacy_corefner.errors import CorefnerError
-from spacy_corefner.formats.links import gold_graph, stm_documents
-from spacy_corefner.formats.spans import longest
-from spacy_corefner.metrics import CorefScore
+from spacy_corefner.merging.links import collect_names, merge_names
+from spacy_corefner.merging.supervision import Lesson, make_lesson, read_evidence
+from spacy_corefner.records.clusters import merge_groups
+from spacy_corefner.records.docs import doc_to_record, record_to_doc
+from spacy_corefner.scoring.metrics import CorefScore
 
 PARTS = 5
 

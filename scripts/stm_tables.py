@@ -13,7 +13,7 @@ import coref_tables
 import runs
 import spacy
 
-from spacy_corefner.records import Record
+from spacy_corefner.records.record import Record
 
 FOLDS = range(5)
 NOISES = (0, 25, 50, 75, 100)

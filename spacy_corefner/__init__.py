@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Any
 from .errors import CorefnerError
 
 if TYPE_CHECKING:
+    from .build.graph import Graph
     from .concepts.abbreviations import find_abbreviations
-    from .concepts.offsets import set_clusters
-    from .concepts.resolve import resolve_text
-    from .graph.frames import Graph
+    from .coref.offsets import set_clusters
+    from .coref.resolve import resolve_text
     from .pipeline.loading import load
 
 __all__ = ["CorefnerError", "Graph", "find_abbreviations", "load", "resolve_text", "set_clusters"]
 
 # spaCy takes seconds to import, and commands that only read a graph do without it.
 _HOMES = {
-    "Graph": ".graph.frames",
+    "Graph": ".build.graph",
     "find_abbreviations": ".concepts.abbreviations",
     "load": ".pipeline.loading",
-    "resolve_text": ".concepts.resolve",
-    "set_clusters": ".concepts.offsets",
+    "resolve_text": ".coref.resolve",
+    "set_clusters": ".coref.offsets",
 }
 
 
@@ -29,10 +29,10 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name != "Graph":
-        import_module(".concepts.extensions", __name__)
+        import_module(".extensions", __name__)
     return getattr(import_module(_HOMES[name], __name__), name)
 
 
 # Making any spaCy pipeline registers the `._` attributes too, through the factories' entry points.
 if "spacy" in sys.modules:
-    import_module(".concepts.extensions", __name__)
+    import_module(".extensions", __name__)

@@ -11,8 +11,8 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 
 from spacy_corefner import set_clusters
-from spacy_corefner.clusters import read_clusters
 from spacy_corefner.pipeline.excerpts import create_excerpts
+from spacy_corefner.records.clusters import read_clusters
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -9,11 +9,12 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spacy_corefner.cli.models import check_model
-from spacy_corefner.cli.options import Inputs, Skipped, add_annotation_options, check_paths, tell
+from spacy_corefner.build.messages import Skipped, tell
+from spacy_corefner.build.models import check_model
+from spacy_corefner.cli.options import Inputs, add_annotation_options, check_paths
 
 if TYPE_CHECKING:
-    from spacy_corefner.cli.annotator import Annotated
+    from spacy_corefner.build.jobs import Annotated
 
 _EXAMPLES = """\
 examples:
@@ -53,8 +54,8 @@ def run(args: argparse.Namespace) -> int:
     check_paths(args.inputs, args.output)
     check_model(args.model)
 
-    from spacy_corefner.cli.annotator import annotate_records
-    from spacy_corefner.formats.output import whole_file
+    from spacy_corefner.build.jobs import annotate_records
+    from spacy_corefner.files.output import whole_file
 
     skipped = Skipped()
     records = Inputs(args, skipped)
@@ -77,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _line(result: "Annotated", ascii_only: bool = False) -> str:
-    from spacy_corefner.formats.jsonl import to_json
+    from spacy_corefner.records.jsonl import to_json
 
     return json.dumps(to_json(result.record), ensure_ascii=ascii_only) + "\n"
 
@@ -96,7 +97,7 @@ def _print(results: Iterable["Annotated"]) -> None:
 
 def _write(results: Iterable["Annotated"], path: Path, suffix: str, resolved: bool) -> None:
     if suffix == ".html":
-        from spacy_corefner.formats.page import write_page
+        from spacy_corefner.pages.texts import write_page
 
         write_page((result.record for result in results), path, resolved)
     elif suffix == ".spacy":

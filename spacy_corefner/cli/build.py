@@ -4,15 +4,16 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spacy_corefner.cli.models import NO_MODEL, Identity, identify_model
-from spacy_corefner.cli.options import Inputs, Skipped, add_annotation_options, check_paths, tell
+from spacy_corefner.build.messages import Skipped, tell
+from spacy_corefner.build.models import NO_MODEL, Identity, identify_model
+from spacy_corefner.cli.options import Inputs, add_annotation_options, check_paths
 from spacy_corefner.errors import CorefnerError
-from spacy_corefner.graph.settings import Settings
+from spacy_corefner.graph.store.settings import Settings
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
-    from spacy_corefner.graph.rules import Pair
+    from spacy_corefner.graph.update.rules import Pair
 
 _DESCRIPTION = """\
 Annotate the texts, and join their concepts into a graph in one DuckDB file.
@@ -85,13 +86,13 @@ def run(args: argparse.Namespace) -> int:
     if args.workers and args.scheduler:
         args.usage_error("give --workers or --scheduler, not both")
 
-    from spacy_corefner.graph.store import create_graph, edit_graph, is_duckdb
+    from spacy_corefner.graph.store.file import create_graph, edit_graph, is_duckdb
 
     # A graph may lie in the folder that it is built from.
     check_paths(args.inputs, None if is_new or is_duckdb(args.output) else args.output)
     model = identify_model(args.model) if args.inputs or args.reannotate else None
 
-    from spacy_corefner.graph.rules import read_pairs
+    from spacy_corefner.graph.update.rules import read_pairs
 
     lists = [path and read_pairs(path) for path in (args.synonyms, args.never_merge)]
     settings = Settings(args.scope, args.merge, "no" if args.no_coref else "yes")
@@ -122,10 +123,10 @@ def _update(
     skipped: Skipped,
 ) -> list[str]:
     """Refuse or do the work, and return what to tell once it is safely in the file."""
-    from spacy_corefner.cli.updates import Update, describe
-    from spacy_corefner.graph.origins import Intake
-    from spacy_corefner.graph.rules import unknown_names
-    from spacy_corefner.graph.store import read_meta
+    from spacy_corefner.build.updates import Update, describe
+    from spacy_corefner.graph.store.file import read_meta
+    from spacy_corefner.graph.update.origins import Intake
+    from spacy_corefner.graph.update.rules import unknown_names
 
     meta, as_given = read_meta(graph), args.model == NO_MODEL
     intake = Intake(graph, model.fingerprint if model else "", as_given)
@@ -169,7 +170,7 @@ def _change_rules(
     synonyms: "list[Pair] | None",
     never: "list[Pair] | None",
 ) -> None:
-    from spacy_corefner.graph.rules import Rules, store_rules, stored_rules
+    from spacy_corefner.graph.update.rules import Rules, store_rules, stored_rules
 
     old = stored_rules(graph)
     rules = Rules(
@@ -195,7 +196,7 @@ def _other_model(path: Path, meta: dict[str, str], model: Identity) -> CorefnerE
 
 def _drop_if_empty(path: Path) -> bool:
     """A build that stored no document leaves no file."""
-    from spacy_corefner.graph.store import delete_graph, open_graph
+    from spacy_corefner.graph.store.file import delete_graph, open_graph
 
     with open_graph(path) as graph:
         if graph.execute("SELECT 1 FROM documents LIMIT 1").fetchall():

@@ -8,12 +8,13 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spacy_corefner.cli.options import Skipped
+from spacy_corefner.build.messages import Skipped
+from spacy_corefner.corpora.splits import CORPORA
 from spacy_corefner.errors import CorefnerError
-from spacy_corefner.formats import FORMATS, docbin, jsonl, read_inputs
-from spacy_corefner.formats.corpora import CORPORA
-from spacy_corefner.formats.output import check_not_input, whole_file
-from spacy_corefner.records import Record
+from spacy_corefner.files.output import check_not_input, whole_file
+from spacy_corefner.readers import FORMATS, read_inputs
+from spacy_corefner.records import docbin, jsonl
+from spacy_corefner.records.record import Record
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -114,7 +115,7 @@ def _write(path: Path, records: Iterable[Record], nlp: "Language | None") -> Non
             for record in counted():
                 print(json.dumps(jsonl.to_json(record), ensure_ascii=False), file=file)
     else:
-        from spacy_corefner.docs import record_to_doc
+        from spacy_corefner.records.docs import record_to_doc
 
         docbin.write(path, (record_to_doc(nlp, record) for record in counted()))
     print(f"{path}:", ", ".join(f"{name} {count:,}" for name, count in counts.items()))

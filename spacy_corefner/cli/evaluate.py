@@ -7,14 +7,15 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from spacy_corefner.cli.models import NO_MODEL, check_model, load_model
-from spacy_corefner.cli.options import Skipped, at_least, tell
+from spacy_corefner.build.messages import Skipped, tell
+from spacy_corefner.build.models import NO_MODEL, check_model, load_model
+from spacy_corefner.cli.options import at_least
 from spacy_corefner.errors import CorefnerError
-from spacy_corefner.evaluation import METRICS, OUTCOMES, score_pairs
-from spacy_corefner.formats import FORMATS, read_inputs
-from spacy_corefner.formats.error_page import error_page
-from spacy_corefner.formats.output import check_not_input, whole_file
-from spacy_corefner.records import Record
+from spacy_corefner.files.output import check_not_input, whole_file
+from spacy_corefner.pages.mistakes import error_page
+from spacy_corefner.readers import FORMATS, read_inputs
+from spacy_corefner.records.record import Record
+from spacy_corefner.scoring.evaluation import METRICS, OUTCOMES, score_pairs
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -118,7 +119,7 @@ def _load(model: str, gpu_id: int) -> "Language":
 def _predict(nlp: "Language", golds: Sequence[Record]) -> list[tuple[Record, Record]]:
     from tqdm import tqdm
 
-    from spacy_corefner.docs import doc_to_record, record_to_doc
+    from spacy_corefner.records.docs import doc_to_record, record_to_doc
 
     # The pipeline gets the text alone: the gold's tokens would give its boundaries away.
     bare = (record_to_doc(nlp, Record(gold.text, place=gold.place)) for gold in golds)

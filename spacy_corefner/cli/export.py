@@ -6,7 +6,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from spacy_corefner.cli.options import check_paths, tell
+from spacy_corefner.build.messages import tell
+from spacy_corefner.cli.options import check_paths
 from spacy_corefner.cli.reading import graph_parser, opened
 from spacy_corefner.errors import CorefnerError
 
@@ -72,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
 def _export_file(path: Path, output: Path, kind: str, table: str) -> None:
     check_paths([path], output)
 
-    from spacy_corefner.formats.output import whole_file
+    from spacy_corefner.files.output import whole_file
     from spacy_corefner.graph.exports.graphml import write_graphml
     from spacy_corefner.graph.exports.jsonl import write_jsonl
     from spacy_corefner.graph.exports.tabular import write_csv, write_parquet
@@ -92,7 +93,7 @@ def _export_file(path: Path, output: Path, kind: str, table: str) -> None:
 
 
 def _export_folder(path: Path, folder: Path) -> None:
-    from spacy_corefner.formats.output import whole_file
+    from spacy_corefner.files.output import whole_file
     from spacy_corefner.graph.exports.neo4j import FILES, IMPORT_COMMAND, write_neo4j
 
     if folder.exists() and not folder.is_dir():

@@ -1,15 +1,15 @@
 """Arguments, checks and messages that several subcommands share."""
 
 import argparse
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from pathlib import Path
 
+from spacy_corefner.build.messages import Skipped, tell
 from spacy_corefner.errors import CorefnerError
-from spacy_corefner.formats import FORMATS
-from spacy_corefner.formats.files import STDIN, Options
-from spacy_corefner.formats.papers import Papers
+from spacy_corefner.files.source import STDIN, Options
+from spacy_corefner.readers import FORMATS
+from spacy_corefner.readers.papers import Papers
 
 
 def add_annotation_options(parser: argparse.ArgumentParser) -> None:
@@ -110,34 +110,6 @@ def check_paths(inputs: Sequence[Path], output: Path | None) -> None:
 def _redirected(inputs: Sequence[Path]) -> list[Path]:
     """With `- < a.jsonl`, that file is an input too."""
     return [path for path in [Path("/dev/stdin")] if STDIN in inputs and path.is_file()]
-
-
-def tell(message: object) -> None:
-    """Print one line on stderr, without breaking a progress bar."""
-    from tqdm import tqdm
-
-    tqdm.write(" ".join(["corefner:", *str(message).splitlines()]), file=sys.stderr)
-
-
-class Skipped:
-    """Reports each input that has to be skipped, and counts them for the exit status."""
-
-    def __init__(self) -> None:
-        self.count = 0
-
-    def __call__(self, error: CorefnerError) -> None:
-        self.count += 1
-        tell(error)
-
-    @property
-    def note(self) -> str:
-        return f" ({self.count:,} skipped)" if self.count else ""
-
-    def nothing_left(self, inputs: Sequence[Path]) -> int:
-        """The end of a run that has no document to write."""
-        if not self.count:
-            tell(f"{', '.join(map(str, inputs))}: no documents, so nothing was written")
-        return 1
 
 
 class Inputs(Papers):

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spacy_corefner.cli.options import check_paths, tell
+from spacy_corefner.build.messages import tell
+from spacy_corefner.cli.options import check_paths
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -41,8 +42,8 @@ def add_generic_option(parser: argparse.ArgumentParser) -> None:
 
 @contextmanager
 def opened(path: Path, may_write: Path | None = None) -> Iterator["Connection"]:
-    from spacy_corefner.graph.read import UNFINISHED
-    from spacy_corefner.graph.store import open_graph, unfinished
+    from spacy_corefner.graph.query.read import UNFINISHED
+    from spacy_corefner.graph.store.file import open_graph, unfinished
 
     check_paths([path], None)
     with open_graph(path, may_write) as graph:

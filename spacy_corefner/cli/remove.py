@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from spacy_corefner.cli.options import tell
+from spacy_corefner.build.messages import tell
 from spacy_corefner.errors import CorefnerError
 
 
@@ -21,9 +21,9 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from spacy_corefner.cli.updates import Update, describe
-    from spacy_corefner.graph.settings import Settings
-    from spacy_corefner.graph.store import edit_graph, read_meta
+    from spacy_corefner.build.updates import Update, describe
+    from spacy_corefner.graph.store.file import edit_graph, read_meta
+    from spacy_corefner.graph.store.settings import Settings
 
     with edit_graph(args.graph) as graph:
         rows = graph.execute("SELECT id, doi FROM documents").fetchall()

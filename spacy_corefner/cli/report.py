@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from spacy_corefner.cli.options import at_least, check_paths, tell
+from spacy_corefner.build.messages import tell
+from spacy_corefner.cli.options import at_least, check_paths
 from spacy_corefner.cli.reading import graph_parser, opened, printable
 
 
@@ -35,8 +36,8 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from spacy_corefner.formats.output import whole_file
-    from spacy_corefner.graph.report import report_page
+    from spacy_corefner.files.output import whole_file
+    from spacy_corefner.pages.report import report_page
 
     with opened(args.graph) as graph:
         output = args.output or args.graph.with_suffix(".html")

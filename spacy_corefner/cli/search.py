@@ -5,7 +5,8 @@ import sys
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from spacy_corefner.cli.options import at_least, tell
+from spacy_corefner.build.messages import tell
+from spacy_corefner.cli.options import at_least
 from spacy_corefner.cli.reading import (
     add_generic_option,
     graph_parser,
@@ -18,7 +19,7 @@ from spacy_corefner.cli.reading import (
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
-    from spacy_corefner.graph.search import Match, Mention, Merge
+    from spacy_corefner.graph.query.search import Match, Mention, Merge
 
 # Concepts that share the name, as the meanings of a short form do. Any more are only listed.
 _IN_FULL = 3
@@ -54,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
     if not query:
         args.usage_error("give a name to search for")
 
-    from spacy_corefner.graph.search import CASELESS, EXACT, SIMILAR, distinct_names, find
+    from spacy_corefner.graph.query.search import CASELESS, EXACT, SIMILAR, distinct_names, find
 
     with opened(args.graph) as graph:
         found = find(graph, query, _IN_FULL + args.top + 1)
@@ -93,7 +94,7 @@ def _is_proper_name(match: "Match") -> bool:
 
 
 def _print_concept(graph: "Connection", match: "Match", args: argparse.Namespace) -> None:
-    from spacy_corefner.graph import search
+    from spacy_corefner.graph.query import search
 
     title = printable(f"{match.name} ({match.label})")
     print(f"{title}\n{'=' * min(len(title), 79)}")

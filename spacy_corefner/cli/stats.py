@@ -15,7 +15,7 @@ from spacy_corefner.cli.reading import (
 )
 
 if TYPE_CHECKING:
-    from spacy_corefner.graph.stats import DomainRow, TopConcept
+    from spacy_corefner.graph.query.stats import DomainRow, TopConcept
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
@@ -39,10 +39,10 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from spacy_corefner.graph.read import count_rows
-    from spacy_corefner.graph.search import distinct_names
-    from spacy_corefner.graph.stats import domain_table, top_concepts
-    from spacy_corefner.graph.store import read_meta
+    from spacy_corefner.graph.query.read import count_rows
+    from spacy_corefner.graph.query.search import distinct_names
+    from spacy_corefner.graph.query.stats import domain_table, top_concepts
+    from spacy_corefner.graph.store.file import read_meta
 
     in_all, a_type = (20, 5) if args.top is None else (args.top, args.top)
     with opened(args.graph) as graph:

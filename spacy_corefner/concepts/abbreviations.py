@@ -5,14 +5,14 @@ from bisect import bisect
 
 from spacy.tokens import Doc, Span
 
-from ..docs import split_tokens
-from ..records import Offsets
+from ..records.docs import split_tokens
+from ..records.record import Offsets
 from ..text.latex import GREEK, find_formulas, plain_text
 from ..text.lexicon import FUNCTION_WORDS
 from ..text.noise import hide_noise
+from ..text.spans import covering
 from ..text.words import is_bare_formula
 from .alignment import long_form_start
-from .spans import covering
 
 _WINDOW = 200  # characters in which a long form is sought
 _BRACKETS = re.compile(r"\(((?:[^()]|\([^()]{0,40}\)){1,200})\)|\[([^\[\]]{1,200})\]")

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 from ..text.latex import GREEK
 from ..text.lexicon import FUNCTION_WORDS
-from .plurals import singular_short_form
-from .wordlists import AUXILIARIES, words
+from ..text.plurals import singular_short_form
+from ..text.wordlists import AUXILIARIES, words
 
 _ROMAN = re.compile(r"[IVX]+")
 _WORD = re.compile(r"[^\W_]+(?:['’]s\b)?")

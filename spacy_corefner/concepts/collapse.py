@@ -2,22 +2,22 @@
 
 import re
 from bisect import bisect
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..clusters import Bounds, merge_groups, read_clusters
+from ..records.clusters import Bounds, read_clusters
+from ..records.concepts import Concept
+from ..text.capitals import Capitals, opens_sentence
 from ..text.heads import is_content, is_participle
 from ..text.lexicon import DEMONSTRATIVES, POSSESSIVES
+from ..text.phrases import Phrase
+from ..text.wordlists import CLASSIFIERS, INDEFINITE_PRONOUNS, NUMBERS
 from ..text.words import is_bare_formula
-from .capitals import Capitals, opens_sentence
-from .extensions import Concept
 from .glossary import Glossary
-from .merging import Merger, collect_names, merge_names
-from .names import display_name, is_generic, name_key
-from .phrases import Phrase
-from .wordlists import CLASSIFIERS, INDEFINITE_PRONOUNS, NUMBERS
+from .keys import display_name, is_generic, name_key
+from .votes import commonest
 
 _NUMBER = re.compile(r"[-+−~≈<>±]?\s*\d[\d\s.,]*(?:[-–±]\s*\d[\d\s.,]*)?%?")
 _NO_NAMES = NUMBERS | INDEFINITE_PRONOUNS
@@ -67,41 +67,18 @@ def find_concepts(doc: Doc, use_clusters: bool = True) -> list[Concept]:
     for key, group in merged.items():
         places = sorted(group.entities)
         named = [name for i in places if (name := names[i])]
-        text = _commonest([name.text for name in named if name.key == key])
+        text = commonest([name.text for name in named if name.key == key])
         spellings = dict.fromkeys(s for name in named for s in [name.text, *name.spellings])
         bounds = {(entities[i].start, entities[i].end) for i in places}.union(group.others)
         concepts.append(
             Concept(
                 name=text,
-                label=_commonest([entities[i].label_ for i in places]),
+                label=commonest([entities[i].label_ for i in places]),
                 mentions=[doc[start:end] for start, end in sorted(bounds)],
                 aliases=[s for s in spellings if s != text and not is_generic(s)],
             )
         )
     return sorted(concepts, key=lambda concept: (concept.mentions[0].start, concept.name))
-
-
-def join_concepts(concepts: list[Concept], merger: Merger) -> list[Concept]:
-    """One Doc's concepts, with those joined whose names the model takes for the same."""
-    links = merge_names(collect_names([concepts]), merger)
-    if not links:
-        return concepts
-    by_key = {name_key(concept.name): concept for concept in concepts}
-    joined = []
-    for keys in merge_groups([*([key] for key in by_key), *(link[:2] for link in links)]):
-        parts = [by_key[key] for key in keys]
-        name = max(parts, key=lambda part: (len(part.mentions), -len(part.name))).name
-        spellings = dict.fromkeys(s for part in parts for s in [part.name, *part.aliases])
-        mentions = (mention for part in parts for mention in part.mentions)
-        joined.append(
-            Concept(
-                name=name,
-                label=_commonest([part.label for part in parts for _ in part.mentions]),
-                mentions=sorted(mentions, key=lambda mention: (mention.start, mention.end)),
-                aliases=[s for s in spellings if s != name and not is_generic(s)],
-            )
-        )
-    return joined
 
 
 def _only_modifies(term: _Name, name: _Name) -> bool:
@@ -114,11 +91,6 @@ def _only_modifies(term: _Name, name: _Name) -> bool:
         return False
     repeats = word in term.key.split()  # "GEO orbit"
     return is_content(word) and not (is_participle(word) or word in CLASSIFIERS or repeats)
-
-
-def _commonest(values: list[str]) -> str:
-    """A tie goes to the first."""
-    return values[0] if len(values) == 1 else Counter(values).most_common(1)[0][0]
 
 
 def _groups(doc: Doc, entities: list[Span], clusters: list[list[Bounds]]) -> list[_Group]:

@@ -5,13 +5,13 @@ from bisect import bisect
 
 from spacy.tokens import Doc
 
+from ..text.capitals import Capitals
 from ..text.lexicon import FUNCTION_WORDS
+from ..text.plurals import is_plural, singular, singular_short_form
+from ..text.spans import covering
+from ..text.wordlists import NUMBERS, QUANTIFIERS
 from .abbreviations import find_definitions
-from .capitals import Capitals
-from .names import display_name, name_key
-from .plurals import is_plural, singular, singular_short_form
-from .spans import covering
-from .wordlists import NUMBERS, QUANTIFIERS
+from .keys import display_name, name_key
 
 _WITH_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]+)(?:[)\]]|$)")
 _COMPOUND = re.compile(r"[\w+&]+(?:[-–/][\w+&]+)*")

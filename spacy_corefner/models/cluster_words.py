@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ..clusters import Bounds, merge_groups
+from ..records.clusters import Bounds, merge_groups
 from ..text.heads import head_index, is_content
 from ..text.lexicon import DETERMINERS, PRONOUNS
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from ..clusters import Bounds, merge_groups
 from ..nn.ranker import Links
+from ..records.clusters import Bounds, merge_groups
 from ..text.heads import head_index, is_content
 from ..text.lexicon import PRONOUN_KINDS, PRONOUNS
 from .reading import Reading

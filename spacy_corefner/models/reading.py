@@ -12,8 +12,8 @@ import torch
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..clusters import Bounds
 from ..nn.reader import FORMS
+from ..records.clusters import Bounds
 from ..text.heads import is_content
 from ..text.words import Word, read_words
 

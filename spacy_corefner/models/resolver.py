@@ -8,9 +8,9 @@ import torch
 from spacy.util import registry
 from thinc.api import Model
 
-from ..clusters import Bounds
 from ..errors import CorefnerError
 from ..nn.ranker import NO_MENTION, Passage, SpanRanker
+from ..records.clusters import Bounds
 from .bridge import Encoder, Job, init, shim_of, with_head
 from .encoder import is_frozen, lend_attention
 from .reading import Reading, word_forms

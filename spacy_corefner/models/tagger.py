@@ -11,12 +11,12 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model
 
-from ..clusters import Bounds
 from ..errors import CorefnerError
 from ..nn.coref_layer import LAYERS, REGULARISERS
 from ..nn.crf import BEGIN, END, INSIDE, OUTSIDE, SINGLE, find_spans
 from ..nn.reader import READERS
 from ..nn.tagger import Tagger, TaggerInput
+from ..records.clusters import Bounds
 from .bridge import Encoder, Job, with_head
 from .cluster_words import cluster_words
 from .encoder.spelling import spell

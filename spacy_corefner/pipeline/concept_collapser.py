@@ -17,14 +17,15 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
-from ..concepts.extensions import Concept, set_concepts
+from .. import extensions  # noqa: F401 - registers the `._` attributes
 from ..errors import CorefnerError
 from ..models.name_scorer import read_piece_vectors
+from ..records.concepts import Concept, set_concepts
 
 if TYPE_CHECKING:
-    from ..concepts.merger import Merger
-    from ..concepts.supervision import Lesson
-    from ..concepts.word_vectors import WordVectors
+    from ..merging.merger import Merger
+    from ..merging.supervision import Lesson
+    from ..merging.word_vectors import WordVectors
 
 _PARAMETERS = [(layer, name) for layer in ("hidden", "output") for name in ("W", "b")]
 _THRESHOLD = 0.7
@@ -65,7 +66,7 @@ class ConceptCollapser(TrainablePipe):
     @property
     def merger(self) -> "Merger":
         """The model as it is now, for merging across documents."""
-        from ..concepts.merger import Merger
+        from ..merging.merger import Merger
 
         vectors = self._ensure_weights()
         weights = {
@@ -75,7 +76,8 @@ class ConceptCollapser(TrainablePipe):
         return Merger(vectors, {k: v.astype("float16") for k, v in weights.items()}, self.threshold)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Concept]]:
-        from ..concepts.collapse import find_concepts, join_concepts
+        from ..concepts.collapse import find_concepts
+        from ..merging.within_doc import join_concepts
 
         found = [find_concepts(doc, self.use_clusters) for doc in docs]
         if self.merge == "rule":
@@ -99,8 +101,8 @@ class ConceptCollapser(TrainablePipe):
         encoder: str = "FacebookAI/roberta-base",
     ) -> None:
         """A fresh model takes its word vectors from `encoder`, and merges nothing until trained."""
-        from ..concepts.pair_features import CLUES
-        from ..concepts.word_vectors import WordVectors
+        from ..merging.pair_features import CLUES
+        from ..merging.word_vectors import WordVectors
 
         validate_get_examples(get_examples, "ConceptCollapser.initialize")
         if start_from:
@@ -121,7 +123,7 @@ class ConceptCollapser(TrainablePipe):
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         """Learn from the pairs of names within this batch, so the larger it is, the better."""
-        from ..concepts.supervision import make_lesson, read_evidence
+        from ..merging.supervision import make_lesson, read_evidence
 
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
@@ -160,19 +162,19 @@ class ConceptCollapser(TrainablePipe):
         return self.merger.to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ConceptCollapser":
-        from ..concepts.merger import Merger
+        from ..merging.merger import Merger
 
         self._take(Merger.from_bytes(data))
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        from ..concepts.merger import FILE
+        from ..merging.merger import FILE
 
         Path(path).mkdir(parents=True, exist_ok=True)
         (Path(path) / FILE).write_bytes(self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ConceptCollapser":
-        from ..concepts.merger import FILE, Merger
+        from ..merging.merger import FILE, Merger
 
         if Path(path).exists():  # else it was added to a saved pipeline's config
             self._take(Merger.from_file(Path(path) / FILE))
@@ -194,7 +196,7 @@ class ConceptCollapser(TrainablePipe):
         return merger.vectors
 
     def _source(self, source: str) -> "Merger":
-        from ..concepts.merger import BUNDLED, Merger
+        from ..merging.merger import BUNDLED, Merger
 
         if source in BUNDLED:
             return Merger.bundled(source)
@@ -211,7 +213,7 @@ class ConceptCollapser(TrainablePipe):
 
 def score_merges(examples: Iterable[Example], *, merger: "Merger", **_: Any) -> dict[str, Any]:
     """Over the pairs that blocking proposes among the reference Docs' names, and they decide."""
-    from ..concepts.supervision import labelled_pairs, read_evidence
+    from ..merging.supervision import labelled_pairs, read_evidence
 
     pairs = labelled_pairs([read_evidence(example.reference) for example in examples])
     merged = [score > merger.threshold for score in merger.score([p.pair for p in pairs])]

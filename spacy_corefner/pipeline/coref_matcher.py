@@ -4,8 +4,8 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-from ..clusters import write_clusters
-from ..concepts import extensions  # noqa: F401  (registers `._.coref_cluster`)
+from .. import extensions  # noqa: F401  (registers `._.coref_cluster`)
+from ..records.clusters import write_clusters
 
 
 class CorefMatcher(Pipe):
@@ -15,7 +15,7 @@ class CorefMatcher(Pipe):
         self.name = name
 
     def __call__(self, doc: Doc) -> Doc:
-        from ..concepts.matching import match_names  # kept off the path of every Language()
+        from ..coref.matcher import match_names  # kept off the path of every Language()
 
         write_clusters(doc, match_names(doc))
         return doc

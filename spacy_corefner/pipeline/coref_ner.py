@@ -10,14 +10,14 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..clusters import Bounds, has_clusters, read_clusters
-from ..concepts import extensions  # noqa: F401 - registers the `._` attributes
+from .. import extensions  # noqa: F401 - registers the `._` attributes
 from ..errors import CorefnerError
 from ..models.bridge import Job, shim_of
 from ..models.bundled import bundled_file, bundled_names, read_facts
 from ..models.encoder import DEFAULT_ENCODER
 from ..models.reading import Reading, gold_to_words
 from ..models.tagger import free_tags, gold_tags, make_input, read_tags
+from ..records.clusters import Bounds, has_clusters, read_clusters
 from ..text.words import is_bare_formula
 from .head_pipe import HeadPipe
 from .scorers import score_ner
@@ -155,7 +155,7 @@ class CorefNER(HeadPipe):
             supplied = [reading.to_words(cluster) for cluster in read_clusters(reading.doc)]
         if self.clusters == "doc" or (self.clusters == "auto" and supplied is not None):
             return supplied or []
-        from ..concepts.matching import match_names
+        from ..coref.matcher import match_names
 
         matched = [reading.to_words(cluster) for cluster in match_names(reading.doc)]
         return matched + supplied if supplied and self.clusters == "both" else matched

@@ -8,9 +8,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..clusters import Bounds, read_clusters, write_clusters
-from ..concepts import extensions  # noqa: F401 - registers the `._` attributes
-from ..docs import MENTIONS
+from .. import extensions  # noqa: F401 - registers the `._` attributes
 from ..errors import CorefnerError
 from ..models.bridge import Job, shim_of
 from ..models.encoder import DEFAULT_ENCODER
@@ -18,6 +16,8 @@ from ..models.linking import Chain, find_anaphors, join_distant, link
 from ..models.reading import Reading, gold_to_words
 from ..models.resolver import CONTEXT, make_passages
 from ..nn.ranker import SINGLETON
+from ..records.clusters import Bounds, read_clusters, write_clusters
+from ..records.docs import MENTIONS
 from .head_pipe import HeadPipe
 from .scorers import score_coref
 
@@ -75,7 +75,7 @@ class CorefResolver(HeadPipe):
     def _with_distant_names(self, reading: Reading, chains: list[Chain]) -> list[Chain]:
         if len(reading.words) <= CONTEXT:
             return chains
-        from ..concepts.matching import match_names
+        from ..coref.matcher import match_names
 
         names = (reading.to_words(group) for group in match_names(reading.doc))
         return join_distant(reading, chains, names, CONTEXT, self.threshold)

@@ -10,9 +10,9 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..clusters import read_clusters, write_clusters
-from ..docs import MENTIONS
 from ..errors import CorefnerError
+from ..records.clusters import read_clusters, write_clusters
+from ..records.docs import MENTIONS
 from ..text.words import read_words
 
 _SIZES = (15, 30, 60, 120, 240)

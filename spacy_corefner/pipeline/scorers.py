@@ -8,9 +8,9 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..clusters import has_clusters, read_clusters
-from ..metrics import CorefScore
-from ..records import Offsets
+from ..records.clusters import has_clusters, read_clusters
+from ..records.record import Offsets
+from ..scoring.metrics import CorefScore
 
 
 def score_coref(examples: Iterable[Example], **_: Any) -> dict[str, Any]:

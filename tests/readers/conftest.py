@@ -8,8 +8,8 @@ from html import escape
 
 import pytest
 
-from spacy_corefner.formats.files import Options
-from spacy_corefner.formats.papers import Papers
+from spacy_corefner.files.source import Options
+from spacy_corefner.readers.papers import Papers
 
 # Title, DOI, year, source, abstract.
 PAPERS = [

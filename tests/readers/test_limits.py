@@ -8,9 +8,10 @@ import zlib
 
 import pytest
 
-from spacy_corefner.formats import docbin, read_inputs
-from spacy_corefner.formats.limits import LONGEST_RECORD
-from spacy_corefner.formats.papers import Papers
+from spacy_corefner.files.limits import LONGEST_RECORD
+from spacy_corefner.readers import read_inputs
+from spacy_corefner.readers.papers import Papers
+from spacy_corefner.records import docbin
 
 
 def read(path):

@@ -7,8 +7,8 @@ import zipfile
 import openpyxl
 import pytest
 
-from spacy_corefner.formats import read_inputs
-from spacy_corefner.formats.papers import Papers
+from spacy_corefner.readers import read_inputs
+from spacy_corefner.readers.papers import Papers
 
 
 @pytest.mark.parametrize(

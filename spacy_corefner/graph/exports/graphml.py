@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spacy_corefner.graph.exports.rows import CONCEPTS, EDGES, PAPERS
-from spacy_corefner.graph.read import stream
+from ..query.read import stream
+from .rows import CONCEPTS, EDGES, PAPERS
 
 # Viewers draw a node's `label`, so a concept's own label is its `type` here.
 _PAPER = ("kind", "label", "doc", "title", "doi", "year", "source", "domain")

@@ -5,8 +5,8 @@ from typing import TextIO
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spacy_corefner.graph.exports.rows import CONCEPT_MENTIONS
-from spacy_corefner.graph.read import stream
+from ..query.read import stream
+from .rows import CONCEPT_MENTIONS
 
 _FIELDS = ("id", "name", "label", "domains", "aliases")
 _encode = json.JSONEncoder(ensure_ascii=False).encode

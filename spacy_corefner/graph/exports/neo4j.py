@@ -5,8 +5,8 @@ from typing import TextIO
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spacy_corefner.graph.exports.rows import CONCEPTS, EDGES, PAPERS
-from spacy_corefner.graph.read import stream
+from ..query.read import stream
+from .rows import CONCEPTS, EDGES, PAPERS
 
 # Neo4j's default, the semicolon, occurs in names, and an array has no way to escape it.
 _ARRAY_DELIMITER = "\x1f"

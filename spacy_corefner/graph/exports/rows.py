@@ -1,6 +1,6 @@
 """The rows that the formats share, each in an order that the graph's history does not change."""
 
-from spacy_corefner.graph.read import RANK
+from ..query.read import RANK
 
 _CONCEPT_COLUMNS = """
     c.id, c.name, c.label, coalesce(a.aliases, []) AS aliases, coalesce(s.domains, []) AS domains,

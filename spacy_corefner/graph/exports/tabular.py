@@ -9,8 +9,8 @@ from typing import TextIO
 from duckdb import DuckDBPyConnection as Connection
 from duckdb import IOException
 
-from spacy_corefner.graph.exports.rows import TABLES
-from spacy_corefner.graph.read import stream
+from ..query.read import stream
+from .rows import TABLES
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
 

@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spacy_corefner.graph.exports.rows import CONCEPTS, EDGES, PAPERS
-from spacy_corefner.graph.read import stream
+from ..query.read import stream
+from .rows import CONCEPTS, EDGES, PAPERS
 
 _PREFIXES = """\
 @prefix bibo: <http://purl.org/ontology/bibo/> .

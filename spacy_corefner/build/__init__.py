@@ -1,0 +1,1 @@
+"""From inputs to a graph: jobs, models, processes, and the public `Graph`."""

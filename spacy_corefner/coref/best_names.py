@@ -1,0 +1,256 @@
+"""The best name of each cluster, and the text that stands for each of its pronouns."""
+
+from dataclasses import dataclass
+
+from spacy.tokens import Doc, Token
+
+from ..concepts.keys import is_generic, without_stop
+from ..records.clusters import Bounds
+from ..text.capitals import Capitals, opens_sentence
+from ..text.heads import is_content, is_participle
+from ..text.lexicon import (
+    ARTICLES,
+    DEMONSTRATIVES,
+    DETERMINERS,
+    POSSESSIVES,
+    PREPOSITIONS,
+    PRONOUN_KINDS,
+    PRONOUNS,
+)
+from ..text.phrases import AND, FORMULA, Piece, core_length, head_place, is_adverb, pieces
+from ..text.plurals import is_plural
+from ..text.wordlists import AUXILIARIES, INDEFINITE_PRONOUNS, NUMBERS, QUANTIFIERS, words
+from .pronouns import Name, is_replaceable, substitute
+
+_SHORT_NAME = 8  # words; a longer name loses its trailing phrases, and ranks lower
+_LONGEST_NAME = 20  # anything longer is a clause
+_DEEPEST = 4  # pronouns within names within names
+# "Every student lost his pen" does not mean "every student's pen".
+_BINDERS = words("any each either every neither no what whatever which whichever who whoever whose")
+_NO_NAMES = INDEFINITE_PRONOUNS | NUMBERS | QUANTIFIERS | AUXILIARIES | words("here there now then")
+_BEFORE_VERBS = words("i we you he she they who n't not")
+_PLURALS = words("police cattle staff data personnel clergy folk sheep fish deer species youth")
+_SEVERAL = (NUMBERS - {"one"}) | words("both few many several these those various")
+_QUOTES = words("\" “ ” ' ‘ `` ''")
+
+
+@dataclass
+class _Candidate:
+    mention: Bounds
+    core: list[Piece]
+    rank: tuple[int, ...]
+
+
+class Naming:
+    def __init__(self, doc: Doc, clusters: list[list[Bounds]]) -> None:
+        self.doc = doc
+        self.clusters = clusters
+        self.capitals = Capitals(doc)
+        text = doc.text
+        self.apostrophe = "’" if text.count("’") > text.count("'") else "'"
+        # The first token of each mention that is more than one word.
+        self.phrase_starts: set[int] = set()
+        # Each pronoun to replace, by its token, and its cluster.
+        self.pronouns: dict[int, int] = {}
+        self._kinds: list[set[str]] = [set() for _ in clusters]
+        self._mentions: list[list[tuple[Bounds, list[Piece]]]] = [[] for _ in clusters]
+        for number, cluster in enumerate(clusters):
+            for start, end in cluster:
+                self._read_mention(number, (start, end), pieces(doc[start:end]))
+        self._inside = {
+            piece.i
+            for number, mentions in enumerate(self._mentions)
+            for _, found in mentions
+            for piece in found
+            if self.pronouns.get(piece.i) == number
+        }
+        self._best: dict[int, _Candidate | None] = {}
+        self._names: dict[int, Name | None] = {}
+
+    def _read_mention(self, number: int, bounds: Bounds, found: list[Piece]) -> None:
+        found = _without_stray_quotes(found)
+        bare = [piece for piece in found if piece.text not in _QUOTES]
+        if not bare:
+            return
+        word = bare[0].text.lower()
+        contracted = all(piece.text.startswith("'") for piece in bare[1:])
+        if word in PRONOUNS and contracted and is_replaceable(self.doc[bare[0].i]):
+            self.pronouns.setdefault(bare[0].i, number)
+            self._kinds[number] |= {kind for kind, forms in PRONOUN_KINDS.items() if word in forms}
+            return
+        self._mentions[number].append((bounds, found))
+        if len(bare) > 1 and bare[1].text not in AND:
+            self.phrase_starts.add(bare[0].i)
+
+    def is_in_own_mention(self, pronoun: int) -> bool:
+        """Whether it is the "her" of "the girl with her dog", where a name would only echo."""
+        return pronoun in self._inside
+
+    def describe(self, number: int) -> tuple[str, Bounds]:
+        """A name for any cluster, even one of pronouns alone, and the mention behind it."""
+        best, name = self._choose(number), self.name(number)
+        start, end = best.mention if best else self.clusters[number][0]
+        return name.text if name else " ".join(self.doc[start:end].text.split()), (start, end)
+
+    def name(self, number: int) -> Name | None:
+        """None where the cluster has only pronouns, or names that rest on each other in a cycle."""
+        if number not in self._names:
+            self._names[number] = self._write(number, _DEEPEST)
+        return self._names[number]
+
+    def _write(self, number: int, depth: int) -> Name | None:
+        best = self._choose(number)
+        if best is None or not depth:
+            return None
+        tokens = self.doc[best.core[0].i : best.core[-1].i + 1]
+        parts, position = [], tokens.start
+        while position < tokens.end:
+            token, inner = self.doc[position], self.pronouns.get(position)
+            text, end = token.text, position + 1
+            if inner is not None and self._choose(inner):
+                name = self._write(inner, depth - 1)
+                if name is None:
+                    return None
+                text, end = substitute(token, name, position in self.phrase_starts, self.apostrophe)
+            elif position == tokens.start:
+                text = self._first_word(best, number)
+            parts.append(text + self.doc[end - 1].whitespace_)
+            position = end
+        written = without_stop(" ".join("".join(parts).split()))
+        return Name(written, _is_plural_phrase([piece.text for piece in best.core]))
+
+    def _first_word(self, best: _Candidate, number: int) -> str:
+        token = self.doc[best.core[0].i]
+        rest = [piece.text for piece in best.core[1:]]
+        if token.text in ("A", "An") and rest and opens_sentence(token) and _is_article(rest):
+            return token.lower_
+        titled = token.lower_ not in DETERMINERS and rest and rest[0].istitle()
+        return token.lower_ if not titled and self._is_common(token, rest, number) else token.text
+
+    def _is_common(self, token: Token, rest: list[str], number: int) -> bool:
+        """The cluster's pronouns are evidence too: "she" has a name, and "they" often not."""
+        kinds = self._kinds[number]
+        if not rest and kinds & {"he", "she"}:
+            return False
+        if self.capitals.is_common(token):
+            return True
+        plural = token.text.istitle() and is_plural(token.text) and kinds == {"they"}
+        if not plural or token.lower_.endswith("ans") or (rest and rest[0] in AND):  # Italians
+            return False
+        return opens_sentence(token) and not self.capitals.is_name(token)
+
+    def _choose(self, number: int) -> _Candidate | None:
+        if number not in self._best:
+            candidates = (
+                candidate
+                for bounds, found in self._mentions[number]
+                for core in self._cores(found, number)
+                if (candidate := self._candidate(bounds, core, number))
+            )
+            self._best[number] = max(candidates, key=lambda c: c.rank, default=None)
+        return self._best[number]
+
+    def _cores(self, found: list[Piece], number: int) -> list[list[Piece]]:
+        """The mention without its clauses, then the name in "the chemist, Lena Berg", if any."""
+        length = core_length([piece.text for piece in found])
+        cores = [found[:length]]
+        rest = found[length + 1 :]
+        if rest and found[length].text == "," and found[length - 1].text.islower():
+            rest = rest[: core_length([piece.text for piece in rest])]
+            if all(p.text[0].isupper() or p.text in ("the", "of", "-") for p in rest):
+                cores.append(rest)
+        return [self._shortened(core, number) for core in cores]
+
+    def _shortened(self, core: list[Piece], number: int) -> list[Piece]:
+        """Less a possessive ending, and any phrase that is too long or has its own pronoun."""
+        text = [piece.text for piece in core]
+        links = [
+            i
+            for i, word in enumerate(text[:-1])
+            if i > 1 - is_content(text[0]) and word in PREPOSITIONS and text[i + 1] != "-"
+        ]
+        own = next((i for i, p in enumerate(core) if self.pronouns.get(p.i) == number), None)
+        if own is not None:
+            core = core[: max((i for i in links if i < own), default=0)]
+        if len(core) > _SHORT_NAME:
+            core = core[: next((i for i in links if text[i] != "of"), len(core))]
+        core = _without_stray_quotes(core)
+        if len(core) > 1 and core[-1].text.lower() in ("'s", "'") and core[0].text not in _QUOTES:
+            return core if self._owns_ending(self.doc[core[-1].i], number) else core[:-1]
+        return core[:-1] if len(core) > 1 and core[-1].text.endswith(("self", "selves")) else core
+
+    def _owns_ending(self, ending: Token, number: int) -> bool:
+        """Whether the 's is that of "McDonald's opened a shop" and not of "Mira's bike"."""
+        named = self.doc[ending.i - 1].text[0].isupper()
+        if len(ending) == 1 or not named or self._kinds[number] & {"he", "she"}:
+            return False
+        after = [t.text for t in self.doc[ending.i + 1 : ending.i + 4] if not t.is_space] + [
+            "."
+        ] * 2
+        verb = after[0] in AUXILIARIES or is_participle(after[0]) or is_plural(after[0])
+        if after[0] in AUXILIARIES or (not is_content(after[0]) and after[0] not in _QUOTES):
+            return True
+        takes_object = after[1] in DETERMINERS - {"that"} or after[1] in PRONOUNS
+        return (verb and takes_object) or (is_participle(after[0]) and not is_content(after[1]))
+
+    def _candidate(self, bounds: Bounds, core: list[Piece], number: int) -> _Candidate | None:
+        text = [piece.text for piece in core]
+        if not 0 < len(text) <= _LONGEST_NAME or text[0].lower() in _BINDERS:
+            return None
+        place = head_place(text)
+        head = self.doc[core[place].i]
+        symbol = len(text) == 1 and head.is_title and len(head) == 2 and not opens_sentence(head)
+        if not symbol and not any(map(_can_name, text)) or self._is_verb(head, text, number):
+            return None
+        if place and text[place][:1].isdigit():  # Inconel 718
+            place, head = place - 1, self.doc[core[place - 1].i]
+        capital = text[place] != text[place].lower()
+        proper = capital and (place > 0 or not self._is_common(head, text[1:], number))
+        tier = 2 if proper else int(set(text) != {FORMULA})
+        # Of proper names the fullest is best; of descriptions, the first that says something.
+        pointing = text[0].lower() in DEMONSTRATIVES
+        fullness = min(sum(word.istitle() and is_content(word) for word in text), 2) * proper
+        specific = proper or not is_generic(" ".join(text))
+        pure = proper and not any(w == "'s" or (w.islower() and len(w) > 3) for w in text)
+        rank = (tier, specific, len(text) <= _SHORT_NAME, not pointing, pure, fullness)
+        return _Candidate(bounds, core, rank)
+
+    def _is_verb(self, head: Token, text: list[str], number: int) -> bool:
+        """OntoNotes joins "it" to the verb of the event that it stands for, which is no name."""
+        if len(text) > 1 or not text[0].islower():
+            return False
+        if head.pos_:
+            return head.pos_ in ("VERB", "AUX")
+        before = self.doc[head.i - 1].lower_.replace("’", "'") if head.i else ""
+        finite = before in _BEFORE_VERBS or before in AUXILIARIES - words("is are was were 's")
+        after = self.doc[head.i + 1 : head.i + 2].text
+        takes_object = after in ARTICLES | POSSESSIVES or after in ("me", "us", "him", "it", "them")
+        if is_plural(text[0]):  # "it" stands for "reduces", and not for "cells"
+            return text[0].endswith("s") and self._kinds[number] == {"it"}
+        return finite or takes_object or is_participle(text[0]) or is_adverb(before)
+
+
+def _can_name(word: str) -> bool:
+    return is_content(word) and (word.lower() not in _NO_NAMES or word in ("Will", "May"))
+
+
+def _is_plural_phrase(text: list[str]) -> bool:
+    head = text[head_place(text)]
+    if not AND.isdisjoint(text) or text[0].lower() in _SEVERAL:
+        return True
+    return is_plural(head) or head.lower() in _PLURALS or (head[-1] == "s" and head[-2:] != "ss")
+
+
+def _is_article(rest: list[str]) -> bool:
+    """Whether "A" before these words is an article: not in "A and B" or "A-type stars"."""
+    return rest[0] not in AND and rest[0] != "-"
+
+
+def _without_stray_quotes(found: list[Piece]) -> list[Piece]:
+    quotes = [piece for piece in found if piece.text in _QUOTES - {"'"}]
+    if len(quotes) % 2 and quotes[0] == found[0]:
+        return found[1:]
+    if len(quotes) % 2 and quotes[-1] == found[-1]:
+        found = found[:-1]
+        return found[:-1] if found and found[-1].text in (".", ",", "!", "?") else found
+    return found

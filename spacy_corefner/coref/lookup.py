@@ -1,0 +1,173 @@
+"""From a token or a span to its cluster."""
+
+from collections import Counter
+from typing import Any
+
+from spacy.tokens import Doc, Span, SpanGroup, Token
+
+from ..records.clusters import Bounds, cluster_keys, read_clusters
+from ..text.phrases import Phrase
+from .best_names import Naming
+
+# The label is put to the vote of this many mentions, so that it costs the same in any cluster.
+_VOTERS = 25
+# A lookup spends this many group lengths, on average, on checking that none has changed.
+_CHECKED_GROUPS = 128
+
+
+class Cluster:
+    """The mentions of one thing, as they stood in `doc.spans` when it was looked up."""
+
+    def __init__(self, doc: Doc, index: "_Index", number: int) -> None:
+        self._doc, self._index, self._number = doc, index, number
+
+    @property
+    def mentions(self) -> list[Span]:
+        """In text order."""
+        return [self._doc[start:end] for start, end in self._index.clusters[self._number]]
+
+    @property
+    def main(self) -> Span:
+        """The mention that names it best; the first, where all are pronouns."""
+        start, end = self._index.named(self._doc, self._number)[1]
+        return self._doc[start:end]
+
+    @property
+    def name(self) -> str:
+        """What `resolve_text` writes for it in mid-sentence."""
+        return self._index.named(self._doc, self._number)[0]
+
+    @property
+    def label(self) -> str | None:
+        """The commonest label of the entities that its mentions name."""
+        votes = Counter[str]()
+        for mention in self._index.voters(self._doc, self._number):
+            entity = _entity_at(self._doc[mention.head])
+            if entity is not None and mention.names(Phrase(entity)):
+                votes[entity.label_] += 1
+        return votes.most_common(1)[0][0] if votes else None
+
+    @property
+    def score(self) -> float | None:
+        """The resolver's confidence, if it gave one: the lowest, where groups were joined."""
+        groups = (self._doc.spans.get(key) for key in self._index.keys[self._number])
+        scores = (group.attrs.get("score") for group in groups if group is not None)
+        return min((score for score in scores if score is not None), default=None)
+
+    def _identity(self) -> tuple[int, Bounds, int]:
+        cluster = self._index.clusters[self._number]
+        return id(self._doc), cluster[0], len(cluster)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Cluster) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __repr__(self) -> str:
+        return f"Cluster({self.name!r}, {len(self._index.clusters[self._number])} mentions)"
+
+
+def find_cluster(place: Span | Token) -> Cluster | None:
+    """A token has the cluster of the smallest mention around it, a span that of its own mention."""
+    doc = place.doc
+    index = _index(doc)
+    if isinstance(place, Token):
+        number = index.owners[place.i]
+    else:
+        number = index.numbers.get((place.start, place.end))
+        if number is None and len(place):
+            number = index.by_head(place)
+    return None if number is None else Cluster(doc, index, number)
+
+
+class _Index:
+    """A Doc's clusters, arranged for lookups. It holds no reference to the Doc."""
+
+    def __init__(self, doc: Doc) -> None:
+        self.clusters = read_clusters(doc)
+        self.numbers = {bounds: i for i, cluster in enumerate(self.clusters) for bounds in cluster}
+        self.keys: list[list[str]] = [[] for _ in self.clusters]
+        for key in cluster_keys(doc):
+            if span := next((span for span in doc.spans[key] if len(span)), None):
+                self.keys[self.numbers[span.start, span.end]].append(key)
+        self.owners: list[int | None] = [None] * len(doc)
+        for start, end in sorted(self.numbers, key=lambda bounds: bounds[0] - bounds[1]):
+            self.owners[start:end] = [self.numbers[start, end]] * len(self.owners[start:end])
+        self._sizes = list(map(len, doc.spans.data.values()))
+        self._unchecked = 0
+        self._heads: dict[int, list[Phrase]] | None = None
+        self._names: list[tuple[str, Bounds]] | None = None
+        self._voters: dict[int, list[Phrase]] = {}
+
+    def holds_for(self, doc: Doc) -> bool:
+        """Whether the tokens, and the size of every group, are as they were."""
+        if len(doc) != len(self.owners):
+            return False
+        self._unchecked += _CHECKED_GROUPS
+        if self._unchecked < len(self._sizes):
+            return True
+        self._unchecked = 0
+        return self._sizes == list(map(len, doc.spans.data.values()))
+
+    def by_head(self, span: Span) -> int | None:
+        if self._heads is None:
+            self._heads = {}
+            for start, end in self.numbers:
+                mention = Phrase(span.doc[start:end])
+                self._heads.setdefault(mention.head, []).append(mention)
+        own = Phrase(span)
+        mentions = (m for i in range(span.start, span.end) for m in self._heads.get(i, ()))
+        fits = [(m.distance(own), (m.start, m.end)) for m in mentions if m.names(own)]
+        return self.numbers[min(fits)[1]] if fits else None
+
+    def named(self, doc: Doc, number: int) -> tuple[str, Bounds]:
+        if self._names is None:
+            naming = Naming(doc, self.clusters)
+            self._names = [naming.describe(i) for i in range(len(self.clusters))]
+        return self._names[number]
+
+    def voters(self, doc: Doc, number: int) -> list[Phrase]:
+        if number not in self._voters:
+            mentions = [Phrase(doc[start:end]) for start, end in self.clusters[number]]
+            self._voters[number] = sorted(mentions, key=Phrase.is_pronoun)[:_VOTERS]
+        return self._voters[number]
+
+
+class _WatchedGroups(dict[str, SpanGroup]):
+    """The dict inside `doc.spans`, with an index that any assignment or deletion discards.
+
+    Comparing all the groups at each lookup would make a pass over a long Doc quadratic. Here the
+    index also dies with its Doc, and is never saved or copied with it.
+    """
+
+    index: _Index | None = None
+
+    def __setitem__(self, key: str, value: SpanGroup) -> None:
+        self.index = None
+        super().__setitem__(key, value)
+
+    def __delitem__(self, key: str) -> None:
+        self.index = None
+        super().__delitem__(key)
+
+
+def _index(doc: Doc) -> _Index:
+    spans: Any = doc.spans
+    if not isinstance(spans.data, _WatchedGroups):
+        spans.data = _WatchedGroups(spans.data)
+    if spans.data.index is None or not spans.data.index.holds_for(doc):
+        spans.data.index = _Index(doc)
+    return spans.data.index
+
+
+def _entity_at(token: Token) -> Span | None:
+    """Found from the token, since `doc.ents` costs a pass over the Doc."""
+    if not token.ent_type:
+        return None
+    doc, start, end = token.doc, token.i, token.i + 1
+    while start and doc[start].ent_iob_ == "I":
+        start -= 1
+    while end < len(doc) and doc[end].ent_iob_ == "I":
+        end += 1
+    return Span(doc, start, end, label=token.ent_type)

@@ -1,0 +1,1 @@
+"""Annotated corpora and their assets."""

@@ -1,0 +1,1 @@
+"""The graph's file: its schema, its settings and its migrations."""

@@ -1,0 +1,1 @@
+"""What changes a graph: its documents, and the concepts that are derived from them."""

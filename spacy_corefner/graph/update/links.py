@@ -1,0 +1,104 @@
+"""The learned links between names. Only the blocks of names that changed are scored again."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from hashlib import blake2b
+from itertools import groupby
+
+from duckdb import DuckDBPyConnection as Connection
+
+from ...merging.links import LARGEST_BLOCK, Link, Merger, Name, block_keys, choose_links
+from ..store.file import read_meta, set_meta
+from ..store.schema import Row, insert, pages
+from .rules import Rules
+
+_NAME = "domain, key, name, label, documents, aliases, alias_counts"
+_NAMES_A_PAGE = 20_000
+_BLOCKS_A_PAGE = 2_000
+_OWN = "own"
+
+_BLOCKS_OF_STALE_NAMES = "SELECT DISTINCT block FROM _blocks WHERE name_id IN (FROM _stale)"
+
+_BLOCKS_TO_SCORE = f"""
+SELECT block, {_NAME} FROM _blocks JOIN _names USING (name_id)
+WHERE block IN (
+    SELECT block FROM _blocks WHERE block IN (FROM stale_blocks)
+    GROUP BY block HAVING count(*) BETWEEN 2 AND {LARGEST_BLOCK}
+)
+"""
+
+
+def store_merger(graph: Connection, merger: str | bytes) -> None:
+    """Keep a bundled merger's name, or a pipeline's own weights, so that no merge needs it."""
+    graph.execute("DELETE FROM _merger")
+    if isinstance(merger, bytes):
+        graph.execute("INSERT INTO _merger VALUES (?)", [merger])
+    set_meta(graph, merger=merger if isinstance(merger, str) else _OWN)
+
+
+def stored_merger(graph: Connection) -> Merger:
+    name = read_meta(graph).get("merger", "science")
+    if name == _OWN:
+        return Merger.from_bytes(graph.execute("FROM _merger").fetchall()[0][0])
+    return Merger.bundled(name)
+
+
+def update_links(graph: Connection, merger: Merger | None) -> None:
+    """Bring `_links` up to date with `_names`. Without a merger there are none."""
+    fingerprint, changed = merger.fingerprint if merger else "", "FROM _stale"
+    if read_meta(graph).get("links_by") != fingerprint:
+        graph.execute("DELETE FROM _blocks; DELETE FROM _links")
+        set_meta(graph, links_by=fingerprint)
+        changed = "SELECT name_id FROM _names"
+    if merger is None:
+        return
+    graph.execute(
+        f"CREATE OR REPLACE TEMP TABLE stale_blocks AS {_BLOCKS_OF_STALE_NAMES};"
+        "DELETE FROM _blocks WHERE name_id IN (FROM _stale)"
+    )
+    names = f"SELECT name_id, {_NAME} FROM _names WHERE name_id IN ({changed})"
+    for rows in pages(graph, names, "name_id", _NAMES_A_PAGE):
+        blocks = ((block, row[0]) for row in rows for block in _blocks(row))
+        insert(graph, "_blocks", blocks)
+    graph.execute(
+        f"INSERT INTO stale_blocks SELECT block FROM _blocks WHERE name_id IN ({changed});"
+        "DELETE FROM _links WHERE block IN (FROM stale_blocks)"
+    )
+    for rows in pages(graph, _BLOCKS_TO_SCORE, "block", _BLOCKS_A_PAGE):
+        insert(graph, "_links", _score(rows, merger))
+    graph.execute("DROP TABLE stale_blocks")
+
+
+def chosen_links(graph: Connection, rules: Rules) -> dict[str, list[Link]]:
+    """For each domain, the links that make its concepts. Across domains there is one, ''."""
+    links = defaultdict(list)
+    rows = graph.execute("SELECT DISTINCT * EXCLUDE (block) FROM _links").fetchall()
+    for domain, first, second, score, documents in rows:
+        links[domain].append(Link(first, second, score, "model", documents))
+    same, never = rules.keys(rules.synonyms), rules.keys(rules.never)
+    domains = graph.execute("SELECT DISTINCT domain FROM _names").fetchall()
+    return {domain: choose_links(links[domain], same, never) for (domain,) in domains}
+
+
+def _name(row: Row) -> Name:
+    *_, key, text, label, documents, aliases, counts = row
+    return Name(key, text, label, documents, tuple(zip(aliases or (), counts or (), strict=True)))
+
+
+def _blocks(row: Row) -> set[int]:
+    return {
+        int.from_bytes(blake2b(f"{row[1]}\0{key}".encode(), digest_size=8).digest())
+        for key in block_keys(_name(row))
+    }
+
+
+def _score(rows: Sequence[Row], merger: Merger) -> list[Row]:
+    blocks = {
+        place: [_name(row) for row in members]
+        for place, members in groupby(sorted(rows, key=lambda row: row[:3]), lambda row: row[:2])
+    }
+    return [
+        (*place, link.first, link.second, link.score, link.documents)
+        for place, links in zip(blocks, merger.find_links(blocks.values()), strict=True)
+        for link in links
+    ]

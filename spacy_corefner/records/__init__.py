@@ -1,0 +1,1 @@
+"""The document record, as JSON and as a Doc."""

@@ -1,0 +1,51 @@
+"""The document record: a text with its annotations, as character offsets."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+# Characters of the text, the end exclusive.
+Offsets = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Entity:
+    start: int
+    end: int
+    label: str
+    score: float | None = None
+
+
+@dataclass
+class RecordConcept:
+    name: str
+    label: str
+    mentions: list[Offsets]
+
+
+@dataclass
+class Record:
+    """One document. An annotation that is None is unknown; an empty list says there is none."""
+
+    text: str
+    id: str | None = None
+    title: str | None = None
+    domain: str | None = None
+    ents: list[Entity] | None = None
+    clusters: list[list[Offsets]] | None = None
+    concepts: list[RecordConcept] | None = None
+    # Every mention that a corpus marks. Unlike `ents` they may nest, and a label may be empty.
+    mentions: list[Entity] | None = None
+    # Bare and in lower case: "10.1000/abc".
+    doi: str | None = None
+    year: int | None = None
+    # The journal, conference or book.
+    source: str | None = None
+    # Any other fields of the input, which are returned as they came. A DOI, year or source that
+    # the input wrote in another way is here too.
+    extra: dict[str, Any] = field(default_factory=dict)
+    # Where it was read, for messages: "abstracts.jsonl:12".
+    place: str = field(default="", compare=False)
+
+
+class NoAbstract(Record):
+    """A paper that was exported without its abstract. Its text is empty."""

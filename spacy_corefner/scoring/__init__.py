@@ -1,0 +1,1 @@
+"""Metrics, and a pipeline's scores on a corpus."""

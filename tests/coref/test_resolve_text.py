@@ -1,0 +1,193 @@
+# ruff: noqa: E501, SIM905
+import re
+
+import pytest
+import spacy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spacy_corefner.coref.offsets import set_clusters
+from spacy_corefner.coref.resolve import resolve_text
+from spacy_corefner.records.clusters import write_clusters
+
+nlp = spacy.blank("en")
+
+
+def marked(markup):
+    """A Doc from text in which `[1 ...]` is a mention of cluster 1."""
+    text, opened, clusters = "", [], {}
+    for part in re.split(r"(\[\d |\])", markup):
+        if re.fullmatch(r"\[\d ", part):
+            opened.append((part, len(text)))
+        elif part == "]":
+            number, start = opened.pop()
+            clusters.setdefault(number, []).append((start, len(text)))
+        else:
+            text += part
+    return set_clusters(nlp(text), clusters.values())
+
+
+def table(rows):
+    return [tuple(row.strip().split(" => ")) for row in rows.splitlines() if row]
+
+
+POSSESSIVES = """
+    [1 Mira] sold [1 her] bike after Tom paid [1 her]. => Mira sold Mira's bike after Tom paid Mira.
+    [1 Mira] won. The prize is [1 hers]. => Mira won. The prize is Mira's.
+    [1 James] won. The prize is [1 his]. => James won. The prize is James's.
+    [1 The cells] lost [1 their] shape. => The cells lost the cells' shape.
+    [1 The children] say it is [1 theirs]. => The children say it is the children's.
+    [1 The process] hit [1 its] limit. => The process hit the process's limit.
+    [1 The United States] sent [1 its] fleet. => The United States sent the United States' fleet.
+    [1 Ana and James] sold [1 their] car. => Ana and James sold Ana and James's car.
+    [1 Mira's] bike broke as [1 she] rode. => Mira's bike broke as Mira rode.
+    [1 The girls'] bus left [1 them]. => The girls' bus left the girls.
+    [1 McDonald's] is big. We like [1 it]. => McDonald's is big. We like McDonald's.
+    [1 Macy's] cut [1 its] prices. => Macy's cut Macy's prices.
+    [1 Mira] can’t find [1 her] key. => Mira can’t find Mira’s key.
+"""
+CONTRACTIONS = """
+    [1 Tom] says [1 he]'s late. => Tom says Tom is late.
+    [1 Tom] says [1 he]’s already been there. => Tom says Tom has already been there.
+    [1 Tom] says [1 he's] sold the car. => Tom says Tom has sold the car.
+    [1 The car] is old. [1 It]'s made of tin. => The car is old. The car is made of tin.
+    [1 Ana] said [1 she]'d go. => Ana said Ana would go.
+    [1 Ana] said [1 she]'d never seen snow. => Ana said Ana had never seen snow.
+    [1 Ana] says [1 she]'ll go. => Ana says Ana will go.
+    [1 The cells] grew. [1 They]’re alive. => The cells grew. The cells are alive.
+    [1 The team] won. [1 They]'re glad. => The team won. The team is glad.
+    [1 The team] says [1 they]'ve won. => The team says the team has won.
+    [1 Ana and Tom] say [1 they]'ve won. => Ana and Tom say Ana and Tom have won.
+"""
+CAPITALS = """
+    We heated [1 the alloy]. [1 It] cracked. => We heated the alloy. The alloy cracked.
+    We heated [1 the alloy.] [1 It] cracked. => We heated the alloy. The alloy cracked.
+    [1 A chemist] came. We met [1 her]. => A chemist came. We met a chemist.
+    [1 A few cells] died. We saw [1 them]. => A few cells died. We saw a few cells.
+    [1 Bees] sting, so avoid [1 them]. => Bees sting, so avoid bees.
+    [1 Solar cells] age if we heat [1 them]. => Solar cells age if we heat solar cells.
+    [1 Oslo] is cold, but we like [1 it]. => Oslo is cold, but we like Oslo.
+    [1 Hope] left, and we miss [1 her]. => Hope left, and we miss Hope.
+    I saw [1 The Hague] and liked [1 it]. => I saw The Hague and liked The Hague.
+    We made [1 mRNA]. [1 It] decayed. => We made mRNA. mRNA decayed.
+    We cut [1 α-quartz]. [1 It] split. => We cut α-quartz. α-quartz split.
+    We sued [1 Acme Inc.] and beat [1 it]. => We sued Acme Inc. and beat Acme Inc.
+"""
+NAMES = """
+    Before [1 she] left, [1 the chemist] waved. [1 Lena] was late. => Before Lena left, the chemist waved. Lena was late.
+    [1 Lena, a chemist and poet,] said [1 she] won. => Lena, a chemist and poet, said Lena won.
+    [1 The chemist, Lena Berg,] said [1 she] won. => The chemist, Lena Berg, said Lena Berg won.
+    [1 The alloy that we cast] broke. [1 It] was weak. => The alloy that we cast broke. The alloy was weak.
+    [1 The book she wrote] sold. [1 It] was short. => The book she wrote sold. The book was short.
+    [1 Samples taken in May] rot. Burn [1 them]. => Samples taken in May rot. Burn samples.
+    [1 The mayor of Oslo] spoke. [1 He] left. => The mayor of Oslo spoke. The mayor of Oslo left.
+    [1 The old building in Oslo] fell. [1 It] burnt. => The old building in Oslo fell. The old building in Oslo burnt.
+    [1 Ana, Tom and Li] came. [1 They] ate. => Ana, Tom and Li came. Ana, Tom and Li ate.
+    We use [1 tin oxide (TO)]. [1 It] works. => We use tin oxide (TO). Tin oxide works.
+    We use [1 tin oxide (TO) films]. [1 They] work. => We use tin oxide (TO) films. Tin oxide (TO) films work.
+    Take [1 the map $f(x, y)$]. [1 It] is flat. => Take the map $f(x, y)$. The map $f(x, y)$ is flat.
+    [1 Marsh] said [1 she] won. Ask [1 Edda Marsh]. => Marsh said Edda Marsh won. Ask Edda Marsh.
+    [1 Omar] called [2 [1 his] lawyer]. [2 She] agreed. => Omar called Omar's lawyer. Omar's lawyer agreed.
+    [1 Omar] sat. [2 [1 His] dog] bit [3 [2 its] toy]. [3 It] tore. => Omar sat. Omar's dog bit Omar's dog's toy. Omar's dog's toy tore.
+    [1 The girl with [1 her] dog] ran. [1 She] fell. => The girl with her dog ran. The girl fell.
+"""
+
+
+@pytest.mark.parametrize("markup, right", table(POSSESSIVES + CONTRACTIONS + CAPITALS + NAMES))
+def test_pronouns_become_names(markup, right):
+    assert resolve_text(marked(markup)) == right
+
+
+@pytest.mark.parametrize(
+    "right",
+    [
+        "We gave X the key.",
+        "We gave X flowers.",
+        "We gave X's keys to Tom.",
+        "We saw X yesterday.",
+        "We saw X last week.",
+        "We read X's last book.",
+        "We made X laugh.",
+        "We made X's bed.",
+        "We saw X running.",
+        "We drove X home.",
+        "We sold X's home.",
+        "We paid X back.",
+        "We rubbed X's back.",
+        "We thanked X warmly.",
+        "We met X's family.",
+        "We saw X's newly built house.",
+        "We met X's in-laws.",
+        "We met X and Tom.",
+        "We met X's two sons.",
+        'We read X\'s "Poems" aloud.',
+        "We found X's\nkeys.",
+        "Those who knew X agreed.",
+        "We told X not to go.",
+        "We told X Tom had called.",
+        "We told X's mother.",
+        "We like X very much.",
+    ],
+)
+def test_her_is_an_object_or_a_possessive(right):
+    markup = "[1 Mira] came. " + re.sub(r"X('s)?", "[1 her]", right)
+    assert resolve_text(marked(markup)) == "Mira came. " + right.replace("X", "Mira")
+
+
+def test_a_tag_settles_her():
+    doc = marked("[1 Mira] came. We saw [1 her] duck.")
+    assert resolve_text(doc).endswith("Mira's duck.")
+    doc[5].tag_ = "PRP"
+    assert resolve_text(doc).endswith("Mira duck.")
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "",
+        " \n ",
+        "[1 It]",
+        "Two  spaces,  no clusters.\n",
+        '"[1 I] lost [1 my] keys," someone said.',
+        '"[1 I] won," said [1 Mira] to [1 herself].',
+        "[1 She] lost [1 her] keys.",
+        "[1 Someone] lost [1 his] keys.",
+        "[1 Every student] lost [1 his] pen.",
+        "[1 A student] may bring [1 his] or [1 her] pen.",
+        "[1 Information technology], or [1 IT], grew.",
+        "We cooled [1 helium] and then [1 He] froze.",
+        "Sales [1 dropped]. [1 It] hurt.",
+        "[1 [2 His] client] met [2 [1 her] lawyer].",
+        "[1 [1 His] own boss] left.",
+    ],
+)
+def test_what_stays(markup):
+    doc = marked(markup)
+    assert resolve_text(doc) == doc.text
+
+
+def test_a_name_loses_its_hard_wrap_and_the_text_keeps_it():
+    doc = marked("We cast  [1 the new\n  alloy].\n[1 It]  cracked.\n")
+    assert resolve_text(doc) == "We cast  the new\n  alloy.\nThe new alloy  cracked.\n"
+
+
+WORDS = "she her His it 's they 're Mira the a cells , . ( ) \" ' - and of who that \n $x$ 7".split(
+    " "
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    st.lists(st.sampled_from(WORDS), min_size=1, max_size=16),
+    st.lists(st.lists(st.tuples(st.integers(0, 15), st.integers(1, 5)), max_size=4), max_size=4),
+)
+def test_any_clusters_change_only_pronouns(words, clusters):
+    doc = nlp(" ".join(words))
+    bounds = [[(a, min(a + n, len(doc))) for a, n in c if a < len(doc)] for c in clusters]
+    write_clusters(doc, bounds)
+    rest = iter(resolve_text(doc))
+    kept = (t for t in doc if t.lower_ not in ("she", "her", "his", "it", "they", "'s", "'re"))
+    assert all(char in rest for token in kept for char in token.text)
+    for token in doc:
+        cluster = token._.coref_cluster
+        assert cluster is None or cluster.main in cluster.mentions

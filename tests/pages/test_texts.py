@@ -1,0 +1,91 @@
+from html.parser import HTMLParser
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spacy_corefner.pages.texts import write_page
+from spacy_corefner.records.record import Entity, Record, RecordConcept
+
+
+class Page(HTMLParser):
+    """The page's elements, and each character of its texts with the attributes over it."""
+
+    def __init__(self, record, path, resolved=False):
+        super().__init__()
+        self.elements, self.open, self.characters = [], [], []
+        write_page([record], path, resolved)
+        self.html = path.read_text("utf-8")
+        self.feed(self.html)
+        assert not self.open
+
+    def handle_starttag(self, tag, attrs):
+        self.elements.append({"tag": tag, **dict(attrs)})
+        if tag != "meta":
+            self.open.append(self.elements[-1])
+
+    def handle_endtag(self, tag):
+        assert self.open.pop()["tag"] == tag
+
+    def handle_data(self, data):
+        if any(element.get("class") == "text" for element in self.open):
+            clusters = " ".join(element.get("data-clusters", "") for element in self.open)
+            shaded = any(element.get("class") == "ent" for element in self.open)
+            self.characters += [(char, set(map(int, clusters.split())), shaded) for char in data]
+
+
+SPAN = st.lists(st.integers(0, 12), min_size=2, max_size=2, unique=True).map(sorted)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.text('ab <&"\n😀', min_size=12, max_size=12), SPAN, st.lists(st.lists(SPAN, max_size=3)))
+def test_each_character_shows_once_under_what_covers_it(tmp_path_factory, text, ent, clusters):
+    record = Record(text, "d", ents=[Entity(*ent, "M", 0.971)], clusters=clusters)
+    page = Page(record, tmp_path_factory.getbasetemp() / "page.html")
+    assert page.characters == [
+        (
+            char,
+            {n for n, spans in enumerate(clusters, 1) if any(s <= i < e for s, e in spans)},
+            ent[0] <= i < ent[1],
+        )
+        for i, char in enumerate(text)
+    ]
+    classes = [element.get("class") for element in page.elements]
+    assert classes.count("open") == classes.count("close") == sum(map(len, clusters))
+    assert page.html.count('data-label="M" data-score="0.97"') == 1
+
+
+def test_markup_in_any_field_stays_text(tmp_path):
+    markup = '"><b>R&D</b>'
+    record = Record(
+        *[markup] * 4,
+        ents=[Entity(0, 5, markup)],
+        concepts=[RecordConcept(markup, markup, [(0, 5)])],
+        extra={"resolved": f"resolved {markup}"},
+    )
+    page = Page(record, tmp_path / "page.html", resolved=True)
+    assert "resolved &quot;&gt;&lt;b&gt;R&amp;D" in page.html
+    assert not [each for each in page.elements if each["tag"] == "b" or {"src", "href"} & set(each)]
+
+
+def test_only_a_blank_line_parts_paragraphs(tmp_path):
+    page = Page(Record("one\ntwo\r\n \r\nthree"), tmp_path / "page.html")
+    assert page.html.count('class="gap"') == 1
+
+
+def test_a_cluster_lights_up_in_a_browser(visit, tmp_path):
+    clusters = [[(0, 4), (15, 17)], [(9, 13), (25, 27)]]
+    about = {"year": 2020, "source": "Metals", "doi": "10.1000/1"}
+    record = Record("Zinc met iron. It coated it.", "d", clusters=clusters, **about)
+    write_page([record], tmp_path / "page.html")
+    page = visit(tmp_path / "page.html")
+    assert page.text_content("article .about") == "2020 · Metals · doi:10.1000/1"
+
+    def lit():
+        return [text for text in page.locator(".lit").all_text_contents() if text]
+
+    page.click("text=Zinc")
+    page.hover("text=iron")
+    assert lit() == ["Zinc", "It"]
+    page.click("h1")
+    page.hover("text=iron")
+    assert lit() == ["iron", "it"]
