@@ -70,22 +70,20 @@ DAMAGE = st.sampled_from(
 )
 
 
-@quick
-@given(st.lists(st.tuples(st.floats(0, 1), st.integers(0, 30), DAMAGE), min_size=1, max_size=4))
-def test_any_damage_gives_records_or_errors_that_name_the_file(
-    writers, sample, read, put, tmp_path, name, edits
-):
-    data = writers[name](sample).encode()
-    for share, length, new in edits:
-        at = int(share * len(data))
-        data = data[:at] + new + data[at + length :]
-    records, errors, _ = read(path := put(tmp_path, name, data))
-    assert records or errors
-    assert all(error.startswith(f"{path}:") for error in errors)
-    assert len({record.id for record in records}) == len(records)
-
-
 THREE = [(f"T{i}", f"10.1/{i}", 2000, "S", f"Text number{i} ends") for i in range(3)]
+
+
+@quick
+@given(st.integers(0, 6), st.integers(0, 1), DAMAGE)
+def test_a_damaged_abstract_is_read_or_reported_and_spares_the_record_before_it(
+    writers, read, facts, put, tmp_path, name, offset, length, new
+):
+    data = writers[name](THREE).encode()
+    at = data.index(b"number1") + offset
+    records, errors, _ = read(path := put(tmp_path, name, data[:at] + new + data[at + length :]))
+    assert facts(records)[0] == THREE[0]
+    assert len(records) + len(errors) >= 3
+    assert all(error.startswith(f"{path}:") for error in errors)
 
 
 @pytest.mark.parametrize(

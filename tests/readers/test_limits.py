@@ -97,7 +97,8 @@ def test_nesting_up_to_the_limit_is_read(tmp_path):
 
 def test_quotes_that_never_pair_up_end_the_file(tmp_path):
     (path := tmp_path / "a.csv").write_text("id,text\n" + 'x","y\n' * 3000)
-    assert "do not pair up" in read(path)[1][-1]
+    texts, errors = read(path)
+    assert texts == [] and "do not pair up" in errors[-1]
 
 
 @pytest.mark.parametrize("name", SHAPES)

@@ -187,7 +187,9 @@ def test_equal_texts_without_ids_all_come_back(read, put, tmp_path):
 
 def test_the_real_exports(read, shared_assets):
     folder = shared_assets.parent / "exports"
-    for name, expected in json.loads((folder / "expected.json").read_text()).items():
+    exports = json.loads((folder / "expected.json").read_text())
+    assert len(exports) >= 11
+    for name, expected in exports.items():
         records = list(read_inputs([folder / name], pytest.fail))
         texts = [" ".join(record.text.split()) for record in records if record.text]
         assert (len(records), len(texts)) == (expected["records"], expected["with_abstract"]), name
