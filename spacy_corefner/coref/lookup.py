@@ -1,18 +1,20 @@
 """From a token or a span to its cluster."""
 
+import weakref
 from collections import Counter
-from typing import Any
 
-from spacy.tokens import Doc, Span, SpanGroup, Token
+from spacy.tokens import Doc, Span, Token
 
-from ..records.clusters import Bounds, cluster_keys, read_clusters
+from ..records.clusters import Bounds, scored_clusters
+from ..records.groups import WatchfulGroup
 from ..text.phrases import Phrase
 from .best_names import Naming
 
 # The label is put to the vote of this many mentions, so that it costs the same in any cluster.
 _VOTERS = 25
-# A lookup spends this many group lengths, on average, on checking that none has changed.
+# A lookup spends the time of this many groups, on average, on checking that none has changed.
 _CHECKED_GROUPS = 128
+_TOKENS_A_GROUP = 32  # that take as long to check
 
 
 class Cluster:
@@ -50,9 +52,7 @@ class Cluster:
     @property
     def score(self) -> float | None:
         """The resolver's confidence, if it gave one: the lowest, where groups were joined."""
-        groups = (self._doc.spans.get(key) for key in self._index.keys[self._number])
-        scores = (group.attrs.get("score") for group in groups if group is not None)
-        return min((score for score in scores if score is not None), default=None)
+        return self._index.scores[self._number]
 
     def _identity(self) -> tuple[int, Bounds, int]:
         cluster = self._index.clusters[self._number]
@@ -71,7 +71,9 @@ class Cluster:
 def find_cluster(place: Span | Token) -> Cluster | None:
     """A token has the cluster of the smallest mention around it, a span that of its own mention."""
     doc = place.doc
-    index = _index(doc)
+    index = _INDEXES.get(doc)
+    if index is None or not index.holds_for(doc):
+        index = _INDEXES[doc] = _Index(doc)
     if isinstance(place, Token):
         number = index.owners[place.i]
     else:
@@ -85,30 +87,41 @@ class _Index:
     """A Doc's clusters, arranged for lookups. It holds no reference to the Doc."""
 
     def __init__(self, doc: Doc) -> None:
-        self.clusters = read_clusters(doc)
+        scored = scored_clusters(doc)
+        self.clusters, self.scores = [c for c, _ in scored], [score for _, score in scored]
         self.numbers = {bounds: i for i, cluster in enumerate(self.clusters) for bounds in cluster}
-        self.keys: list[list[str]] = [[] for _ in self.clusters]
-        for key in cluster_keys(doc):
-            if span := next((span for span in doc.spans[key] if len(span)), None):
-                self.keys[self.numbers[span.start, span.end]].append(key)
         self.owners: list[int | None] = [None] * len(doc)
         for start, end in sorted(self.numbers, key=lambda bounds: bounds[0] - bounds[1]):
             self.owners[start:end] = [self.numbers[start, end]] * len(self.owners[start:end])
-        self._sizes = list(map(len, doc.spans.data.values()))
+        self._starts = doc.to_array("IDX")
+        self._groups = {key: (id(group), len(group)) for key, group in doc.spans.items()}
+        # Our own groups say when they are dropped. Others are held, so that no id is used again.
+        self._dropped: list[object] = []
+        self._held = [
+            weakref.ref(group, self._dropped.append) if isinstance(group, WatchfulGroup) else group
+            for group in doc.spans.values()
+        ]
         self._unchecked = 0
         self._heads: dict[int, list[Phrase]] | None = None
         self._names: list[tuple[str, Bounds]] | None = None
         self._voters: dict[int, list[Phrase]] = {}
 
     def holds_for(self, doc: Doc) -> bool:
-        """Whether the tokens, and the size of every group, are as they were."""
-        if len(doc) != len(self.owners):
+        """Whether the tokens and the groups are as they were.
+
+        Comparing all the groups at each lookup would make a pass over a long Doc quadratic.
+        """
+        if self._dropped or (len(doc), len(doc.spans)) != (len(self._starts), len(self._groups)):
             return False
         self._unchecked += _CHECKED_GROUPS
-        if self._unchecked < len(self._sizes):
-            return True
+        groups = doc.spans.data
+        if groups and self._unchecked < len(groups) + len(doc) // _TOKENS_A_GROUP:
+            last = next(reversed(groups))  # setting clusters anew always changes this one
+            return self._groups.get(last) == (id(groups[last]), len(groups[last]))
         self._unchecked = 0
-        return self._sizes == list(map(len, doc.spans.data.values()))
+        if groups and (doc.to_array("IDX") != self._starts).any():
+            return False
+        return self._groups == {key: (id(group), len(group)) for key, group in groups.items()}
 
     def by_head(self, span: Span) -> int | None:
         if self._heads is None:
@@ -134,31 +147,8 @@ class _Index:
         return self._voters[number]
 
 
-class _WatchedGroups(dict[str, SpanGroup]):
-    """The dict inside `doc.spans`, with an index that any assignment or deletion discards.
-
-    Comparing all the groups at each lookup would make a pass over a long Doc quadratic. Here the
-    index also dies with its Doc, and is never saved or copied with it.
-    """
-
-    index: _Index | None = None
-
-    def __setitem__(self, key: str, value: SpanGroup) -> None:
-        self.index = None
-        super().__setitem__(key, value)
-
-    def __delitem__(self, key: str) -> None:
-        self.index = None
-        super().__delitem__(key)
-
-
-def _index(doc: Doc) -> _Index:
-    spans: Any = doc.spans
-    if not isinstance(spans.data, _WatchedGroups):
-        spans.data = _WatchedGroups(spans.data)
-    if spans.data.index is None or not spans.data.index.holds_for(doc):
-        spans.data.index = _Index(doc)
-    return spans.data.index
+# An index dies with its Doc, and is never saved or copied with it.
+_INDEXES: weakref.WeakKeyDictionary[Doc, _Index] = weakref.WeakKeyDictionary()
 
 
 def _entity_at(token: Token) -> Span | None:

@@ -1,11 +1,13 @@
+import gc
 import pickle
+import sys
+import weakref
 
 import numpy
 import pytest
 import spacy
 from spacy.tokens import DocBin, Span
 
-from spacy_corefner.coref import lookup
 from spacy_corefner.coref.offsets import set_clusters
 from spacy_corefner.errors import CorefnerError
 from spacy_corefner.records.clusters import read_clusters, write_clusters
@@ -58,14 +60,38 @@ def test_lookups_follow_changes(doc):
     assert doc[5]._.coref_cluster is None
 
 
-def test_a_pass_over_the_tokens_reads_the_clusters_once(monkeypatch):
-    doc = nlp("Mira won. She left. " * 300)
+def repeated(times):
+    doc = nlp("Mira won. She left. " * times)
     write_clusters(doc, [[(i, i + 1), (i + 3, i + 4)] for i in range(0, len(doc), 6)])
-    reads = []
-    monkeypatch.setattr(lookup, "read_clusters", lambda d: reads.append(1) or read_clusters(d))
-    names = [cluster.name for token in doc if (cluster := token._.coref_cluster)]
-    assert names == ["Mira"] * 600
-    assert len(reads) == 1
+    return doc
+
+
+def test_a_pass_over_the_tokens_is_linear():
+    def calls(times):
+        doc, events = repeated(times), []
+        sys.setprofile(lambda *_: events.append(1))
+        try:
+            names = [cluster.name for token in doc if (cluster := token._.coref_cluster)]
+        finally:
+            sys.setprofile(None)
+        assert names == ["Mira"] * 2 * times
+        return len(events)
+
+    assert calls(600) < 3.6 * calls(200)
+
+
+def test_a_long_doc_follows_a_change_at_once_and_is_left_as_it_was():
+    doc = repeated(1000)
+    data = doc.spans.data
+    assert doc[1]._.coref_cluster is None
+    doc.spans["coref_clusters_1"] = [doc[0:1], doc[1:2]]
+    assert doc[1]._.coref_cluster.name == "Mira"
+    assert (doc[4:6]._.coref_cluster, doc[0]._.coref_cluster.label) == (None, None)
+    assert doc.spans.data is data
+    alive = weakref.ref(doc)
+    del doc
+    gc.collect()
+    assert alive() is None
 
 
 def test_another_resolvers_numbering_and_repeats():
