@@ -12,16 +12,16 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
+from ..bundled import FOLDER, check_bundled
 from ..errors import CorefnerError
 from .blocking import Name, Pair, candidate_pairs
+from .network import WEIGHTS, log_odds, probability
 from .pair_features import pair_features
 from .word_vectors import WordVectors
 
 FILE = "concept_collapser.safetensors"
-BUNDLED = ("general", "science")
 # Weights hold only for the features that they were trained on, so a change there is a new format.
 _FORMAT = 1
-_WEIGHTS = ("hidden.W", "hidden.b", "output.W", "output.b")
 _BATCH = 2048
 
 
@@ -46,8 +46,6 @@ class Merger:
     @staticmethod
     @cache
     def bundled(name: str = "science") -> "Merger":
-        if name not in BUNDLED:
-            raise CorefnerError(f"there is no bundled concept_collapser {name!r}")
         return Merger.from_file(bundled_path(name))
 
     @staticmethod
@@ -70,7 +68,7 @@ class Merger:
                     f"release reads format {_FORMAT}; upgrade spacy-corefner"
                 )
             vectors = WordVectors(facts["pieces"].split("\n"), arrays["vectors"])
-            return Merger(vectors, {name: arrays[name] for name in _WEIGHTS}, facts["threshold"])
+            return Merger(vectors, {name: arrays[name] for name in WEIGHTS}, facts["threshold"])
         except (SafetensorError, KeyError, json.JSONDecodeError, UnicodeDecodeError) as error:
             raise CorefnerError("this is no concept_collapser's model, or it is damaged") from error
 
@@ -87,12 +85,11 @@ class Merger:
 
     def score(self, pairs: Sequence[Pair]) -> list[float]:
         """Probabilities. Double precision, then rounding, hides the batch from each of them."""
-        w1, b1, w2, b2 = (self.weights[name].astype(np.float64) for name in _WEIGHTS)
+        weights = {name: value.astype(np.float64) for name, value in self.weights.items()}
         scores: list[float] = []
         for start in range(0, len(pairs), _BATCH):
             features = pair_features(pairs[start : start + _BATCH], self.vectors)
-            logits = np.maximum(features @ w1.T + b1, 0) @ w2[0] + b2[0]
-            scores += np.round((1 + np.tanh(logits / 2)) / 2, 3).tolist()
+            scores += np.round(probability(log_odds(weights, features)[0][:, 0]), 3).tolist()
         return scores
 
     def find_links(self, blocks: Iterable[Sequence[Name]]) -> list[list[Link]]:
@@ -111,4 +108,4 @@ class Merger:
 
 
 def bundled_path(name: str) -> Path:
-    return Path(__file__).resolve().parents[1] / "weights" / name / FILE
+    return FOLDER / check_bundled(name, "the name of a bundled concept_collapser") / FILE

@@ -1,14 +1,17 @@
-"""The network that scores two names, and the word pieces that it takes from an encoder."""
+"""The network that scores two names as a Thinc model, and the word pieces that it reads."""
 
 import json
 import re
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from spacy.util import registry
-from thinc.api import Dropout, Linear, Model, Relu, chain, zero_init
+from thinc.api import Model, glorot_uniform_init
 from thinc.types import Floats2d
 
 from ..errors import CorefnerError
+from ..merging.network import WEIGHTS, log_odds
 
 _PIECE = re.compile(r" ?[a-z]+| ?\d")
 
@@ -22,12 +25,35 @@ def build_name_scorer(
         raise CorefnerError(
             "NameScorer: the widths must be positive, and dropout from 0 to below 1"
         )
-    hidden, output = Relu(width), Linear(1, width, init_W=zero_init)
-    model: Model = chain(hidden, Dropout(dropout), output)
-    model.set_ref("hidden", hidden)
-    model.set_ref("output", output)
-    model.attrs["vector_width"] = vector_width
-    return model
+    attrs = {"width": width, "vector_width": vector_width, "dropout": dropout}
+    return Model("name_scorer", forward, init=init, params=dict.fromkeys(WEIGHTS), attrs=attrs)
+
+
+def init(model: Model, X: Floats2d, Y: Any = None) -> None:
+    ops, width = model.ops, model.attrs["width"]
+    model.set_param("hidden.W", glorot_uniform_init(ops, (width, X.shape[1])))
+    model.set_param("hidden.b", ops.alloc1f(width))
+    model.set_param("output.W", ops.alloc2f(1, width))
+    model.set_param("output.b", ops.alloc1f(1))
+
+
+def forward(model: Model, features: Floats2d, is_train: bool) -> tuple[Floats2d, Callable]:
+    ops: Any = model.ops
+    dropout = model.attrs["dropout"] if is_train else 0
+    mask = ops.get_dropout_mask((len(features), model.attrs["width"]), dropout)
+    output, backward = log_odds(get_weights(model), ops.to_numpy(features), ops.to_numpy(mask))
+
+    def backprop(d_output: Floats2d) -> Floats2d:
+        d_features, gradients = backward(ops.to_numpy(d_output))
+        for name, gradient in gradients.items():
+            model.inc_grad(name, ops.asarray_f(gradient))
+        return ops.asarray2f(d_features)
+
+    return ops.asarray2f(output), backprop
+
+
+def get_weights(model: Model) -> dict[str, np.ndarray]:
+    return {name: model.ops.to_numpy(model.get_param(name)) for name in WEIGHTS}
 
 
 def read_piece_vectors(encoder: str, width: int) -> tuple[list[str], np.ndarray]:

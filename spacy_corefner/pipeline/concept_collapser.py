@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import spacy
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -18,16 +17,18 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from .. import extensions  # noqa: F401 - registers the `._` attributes
+from ..bundled import BUNDLED, check_bundled
 from ..errors import CorefnerError
-from ..models.name_scorer import read_piece_vectors
+from ..merging.network import probability
+from ..models.name_scorer import get_weights, read_piece_vectors
 from ..records.concepts import Concept, set_concepts
+from .resuming import trained_pipe
 
 if TYPE_CHECKING:
     from ..merging.merger import Merger
     from ..merging.supervision import Lesson
     from ..merging.word_vectors import WordVectors
 
-_PARAMETERS = [(layer, name) for layer in ("hidden", "output") for name in ("W", "b")]
 _THRESHOLD = 0.7
 
 
@@ -49,8 +50,7 @@ class ConceptCollapser(TrainablePipe):
         threshold: float = _THRESHOLD,
         scorer: Callable | None = None,
     ) -> None:
-        if pretrained not in ("general", "science"):
-            raise CorefnerError(f"{name}: pretrained is general or science, not {pretrained!r}")
+        check_bundled(pretrained, f"{name}: pretrained")
         if merge not in ("learned", "rule"):
             raise CorefnerError(f"{name}: merge is learned or rule, not {merge!r}")
         if not 0.5 <= threshold <= 1:
@@ -69,11 +69,8 @@ class ConceptCollapser(TrainablePipe):
         from ..merging.merger import Merger
 
         vectors = self._ensure_weights()
-        weights = {
-            f"{layer}.{name}": self.model.ops.to_numpy(self.model.get_ref(layer).get_param(name))
-            for layer, name in _PARAMETERS
-        }
-        return Merger(vectors, {k: v.astype("float16") for k, v in weights.items()}, self.threshold)
+        weights = {k: v.astype("float16") for k, v in get_weights(self.model).items()}
+        return Merger(vectors, weights, self.threshold)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Concept]]:
         from ..concepts.collapse import find_concepts
@@ -110,9 +107,7 @@ class ConceptCollapser(TrainablePipe):
             return
         vectors = WordVectors(*read_piece_vectors(encoder, self.model.attrs["vector_width"]))
         self._vectors, self._batch = vectors, None
-        self.model.get_ref("hidden").set_dim("nI", CLUES + vectors.width, force=True)
-        for layer, _ in _PARAMETERS[::2]:
-            self.model.get_ref(layer).initialize()
+        self.model.initialize(X=self.model.ops.alloc2f(0, CLUES + vectors.width))
 
     def update(
         self,
@@ -145,7 +140,7 @@ class ConceptCollapser(TrainablePipe):
         features: Any = lesson.features
         output, backprop = self.model.begin_update(ops.asarray2f(features))
         logits = ops.to_numpy(output)[:, 0]
-        errors = (1 + np.tanh(logits / 2)) / 2 - lesson.same
+        errors = probability(logits) - lesson.same
         backprop(ops.asarray2f((errors * weights)[:, None]))
         if sgd:
             self.finish_update(sgd)
@@ -184,31 +179,20 @@ class ConceptCollapser(TrainablePipe):
         return self._vectors or self._take(self._source(self.pretrained))
 
     def _take(self, merger: "Merger") -> "WordVectors":
-        for layer, name in _PARAMETERS:
-            node = self.model.get_ref(layer)
-            value: Any = merger.weights[f"{layer}.{name}"]
-            for dimension, size in zip(("nO", "nI"), value.shape, strict=False):
-                if node.has_dim(dimension) and node.get_dim(dimension) != size:
-                    raise CorefnerError(f"{self.name}: these weights have another model's widths")
-                node.set_dim(dimension, size)
-            node.set_param(name, node.ops.asarray_f(value.astype("float32")))
+        if len(merger.weights["hidden.b"]) != self.model.attrs["width"]:
+            raise CorefnerError(f"{self.name}: these weights have another model's widths")
+        ops: Any = self.model.ops
+        for name, value in merger.weights.items():
+            self.model.set_param(name, ops.asarray(value.astype("float32")))
         self._vectors, self._batch = merger.vectors, None
         return merger.vectors
 
     def _source(self, source: str) -> "Merger":
-        from ..merging.merger import BUNDLED, Merger
+        from ..merging.merger import Merger
 
         if source in BUNDLED:
             return Merger.bundled(source)
-        if not (Path(source) / "config.cfg").is_file() and not spacy.util.is_package(source):
-            raise CorefnerError(
-                f"start_from = {source!r} is neither a trained pipeline nor bundled weights "
-                f"({', '.join(BUNDLED)})"
-            )
-        pipes = {n: p for n, p in spacy.load(source).components if isinstance(p, ConceptCollapser)}
-        if not pipes:
-            raise CorefnerError(f"start_from = {source!r} has no concept_collapser")
-        return pipes.get(self.name, next(iter(pipes.values()))).merger
+        return trained_pipe(source, "concept_collapser", self.name).merger
 
 
 def score_merges(examples: Iterable[Example], *, merger: "Merger", **_: Any) -> dict[str, Any]:

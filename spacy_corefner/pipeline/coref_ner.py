@@ -8,13 +8,15 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Model
+from thinc.api import Model, Optimizer, Shim
+from torch import Tensor
 
 from .. import extensions  # noqa: F401 - registers the `._` attributes
 from ..errors import CorefnerError
 from ..models.bridge import Job, shim_of
-from ..models.bundled import bundled_file, bundled_names, read_facts
+from ..models.bundled import bundled_file, read_facts
 from ..models.encoder import DEFAULT_ENCODER
+from ..models.labels import allowed_tags, only_labels_learn, relabel, with_fresh_tags
 from ..models.reading import Reading, gold_to_words
 from ..models.tagger import free_tags, gold_tags, make_input, read_tags
 from ..records.clusters import Bounds, has_clusters, read_clusters
@@ -28,6 +30,9 @@ Clusters = list[list[Bounds]]  # in words
 
 
 class CorefNER(HeadPipe):
+    """Once labels are added to a trained head, `cfg` lists them as `added`, and as `unmarked` the
+    earlier ones that no training example has had since."""
+
     factory = "coref_ner"
 
     def __init__(
@@ -52,26 +57,50 @@ class CorefNER(HeadPipe):
         super().__init__(vocab, model, name, pretrained, scorer)
         self.clusters, self.cluster_dropout = clusters, cluster_dropout
         self.label_map, self.overwrite = dict(label_map or {}), overwrite
+        self._asked: list[str] = []  # by `add_label`, since the last `initialize`
 
     @property
     def label_data(self) -> list[str]:
         """The model's own labels, before `label_map`."""
-        if "labels" in self.cfg or self.pretrained not in bundled_names(self.factory):
-            return list(self.cfg.get("labels", ()))
-        return read_facts(bundled_file(self.pretrained, self.factory))["cfg"]["labels"]
+        if "labels" in self.cfg:
+            return list(self.cfg["labels"])
+        labels = read_facts(bundled_file(self.pretrained, self.factory))["cfg"]["labels"]
+        return labels + self._lacking(labels, self._asked)
 
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.label_map.get(label, label) for label in self.label_data))
 
     def add_label(self, label: str) -> int:
-        """Name a label for the next `initialize`. A model's labels are fixed once it is built."""
-        if label in self.cfg.get("labels", ()):
-            return 0
+        """Make room for a label. The others keep their weights. Returns 0 if it has that label."""
+        if not isinstance(label, str) or not label:
+            raise CorefnerError(f"{self.name}: a label is a string with some text, not {label!r}")
+        is_new = bool(self._lacking(self.label_data, [label]))
+        self._asked.append(label)
+        self.vocab.strings.add(label)
         if self.has_weights:
-            raise CorefnerError(f"{self.name}: add {label!r} before the component is initialised")
-        self.cfg["labels"] = [*self.cfg.get("labels", ()), label]
-        return 1
+            self._add_asked()
+        return int(is_new)
+
+    def ensure_weights(self) -> None:
+        if not self.has_weights:
+            super().ensure_weights()
+            self._add_asked()
+
+    def _lacking(self, labels: list[str], wanted: Iterable[str]) -> list[str]:
+        known = {*labels, *(self.label_map.get(label, label) for label in labels)}
+        return [label for label in dict.fromkeys(wanted) if label not in known]
+
+    def _add_asked(self) -> None:
+        old, shim = self.cfg["labels"], shim_of(self.model)
+        if new := self._lacking(old, self._asked):
+            weights = relabel(shim.head.state_dict(), old, old + new)
+            shim.load({**shim.cfg, "labels": len(old + new)}, weights)
+            shim.id = Shim(None).id  # an optimiser keeps moments of the old shapes under the old id
+            added, unmarked = self.cfg.get("added", []), self.cfg.get("unmarked")
+            if not unmarked:  # the last that were added are as old as the rest
+                added, unmarked = [], list(old)
+            self.cfg.update(labels=old + new, added=added + new, unmarked=unmarked)
 
     def initialize(
         self,
@@ -84,9 +113,15 @@ class CorefNER(HeadPipe):
     ) -> None:
         if labels is None:
             labels = [ent.label_ for example in get_examples() for ent in example.reference.ents]
-        added = [] if self.has_weights else self.cfg.get("labels", [])
         source, weights = self.read_source(start_from) if start_from else ({}, {})
-        self.cfg["labels"] = sorted({*added, *labels}) or source.get("labels", [])
+        old, wanted = source.get("labels", []), {*self._asked, *labels}
+        kept = [label for label in old if {label, self.label_map.get(label)} & wanted]
+        new = self._lacking(kept, sorted(wanted))
+        self.cfg, self._asked = {"labels": sorted(kept + new) or old}, []
+        if kept and new:
+            marked = {ent.label_ for example in get_examples() for ent in example.reference.ents}
+            self.cfg["added"] = new
+            self.cfg["unmarked"] = [k for k in kept if not {k, self.label_map.get(k)} & marked]
         if not self.cfg["labels"]:
             warnings.warn(
                 f"{self.name} was initialised with no entities, so it will find none. "
@@ -96,9 +131,10 @@ class CorefNER(HeadPipe):
         self.build_head(get_examples, nlp, feature_cache, labels=len(self.cfg["labels"]))
         if start_from:
             shim = shim_of(self.model)
-            if source["labels"] != self.cfg["labels"]:  # then only the layers below the tags fit
-                fresh = shim.head.state_dict()
-                weights |= {k: v for k, v in fresh.items() if k.startswith(("output.", "crf."))}
+            if new and not kept:
+                weights = with_fresh_tags(weights, shim.head.state_dict())
+            else:
+                weights = relabel(weights, old, self.cfg["labels"])
             shim.load(shim.cfg, weights)
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
@@ -142,10 +178,38 @@ class CorefNER(HeadPipe):
         # Gold clusters, and a resolver's on its own training texts, are better than any that
         # the tagger will get later.
         clusters = [c for c in clusters if random.random() >= self.cluster_dropout]
-        if unknown := {ent.label_ for ent in reference.ents} - set(self.cfg["labels"]):
-            raise CorefnerError(f"{self.name} was initialised without the label {min(unknown)!r}")
-        allowed = gold_tags(example, reading, self.cfg["labels"])
+        allowed = self._gold_tags(example, reading)
         return Job(reading.doc, make_input(self.model, reading, clusters, allowed))
+
+    def _gold_tags(self, example: Example, reading: Reading) -> Tensor:
+        """The reference may call a label by its name in `label_map`, or by the model's own."""
+        labels, shown = self.cfg["labels"], self.labels
+        marked = sorted({ent.label_ for ent in example.reference.ents})
+        if unknown := self._lacking(labels, marked):
+            raise CorefnerError(f"{self.name} has no label {unknown[0]!r}: call add_label first")
+        names = [
+            [
+                i
+                for i, name in enumerate(marked)
+                if name == (self.label_map.get(label, label) if name in shown else label)
+            ]
+            for label in labels
+        ]
+        unmarked = [n for n in map(labels.index, self.cfg.get("unmarked", ())) if not names[n]]
+        if "unmarked" in self.cfg:
+            self.cfg["unmarked"] = [labels[n] for n in unmarked]
+        return allowed_tags(gold_tags(example, reading, [*marked, ""]), names, unmarked)
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        """The layers that an unmarked label shares with the others stay, or it would be lost."""
+        if not (unmarked := self.cfg.get("unmarked")):
+            super().finish_update(sgd)
+            return
+        labels = self.cfg["labels"]
+        added = [labels.index(label) for label in self.cfg["added"]]
+        marked = [i for i, label in enumerate(labels) if label not in unmarked]
+        with only_labels_learn(shim_of(self.model).head, added, marked):
+            super().finish_update(sgd)
 
     def _clusters(self, reading: Reading, gold: Clusters | None = None) -> Clusters:
         if not self.model.attrs["reads_clusters"]:

@@ -5,7 +5,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar
 
-import spacy
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -13,10 +12,11 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, NumpyOps, Optimizer, set_dropout_rate
 
-from ..errors import CorefnerError
+from ..bundled import BUNDLED, check_bundled
 from ..models.bridge import Job, shim_of
-from ..models.bundled import bundled_file, bundled_names, read_head
+from ..models.bundled import bundled_file, read_head
 from ..models.encoder import is_frozen, keep_features
+from .resuming import trained_pipe
 
 _SAMPLE_DOCS = 20
 
@@ -29,10 +29,7 @@ class HeadPipe(TrainablePipe):
     def __init__(
         self, vocab: Vocab, model: Model, name: str, pretrained: str, scorer: Callable | None
     ) -> None:
-        if pretrained not in ("general", "science"):
-            raise CorefnerError(
-                f"{name}: pretrained must be general or science, not {pretrained!r}"
-            )
+        check_bundled(pretrained, f"{name}: pretrained")
         self.vocab, self.model, self.name = vocab, model, name
         self.pretrained, self.scorer = pretrained, scorer
         self.cfg: dict[str, Any] = {}
@@ -96,18 +93,11 @@ class HeadPipe(TrainablePipe):
 
     def read_source(self, start_from: str) -> tuple[dict[str, Any], dict[str, Any]]:
         """The `cfg` and the head's weights of bundled weights or of a trained pipeline."""
-        if start_from in bundled_names(self.factory):
+        if start_from in BUNDLED:
             facts, weights = read_head(self.model, bundled_file(start_from, self.factory))
             return facts["cfg"], weights
-        if not (Path(start_from, "config.cfg").is_file() or spacy.util.is_package(start_from)):
-            raise CorefnerError(
-                f"start_from = {start_from!r} is neither a trained pipeline nor bundled weights "
-                f"({', '.join(bundled_names(self.factory))})"
-            )
-        sources = {n: p for n, p in spacy.load(start_from).components if type(p) is type(self)}
-        if not sources:
-            raise CorefnerError(f"start_from = {start_from!r} has no {self.factory}")
-        source: Any = sources.get(self.name) or next(iter(sources.values()))
+        source = trained_pipe(start_from, self.factory, self.name)
+        source.ensure_weights()
         return source.cfg, shim_of(source.model).head.state_dict()
 
     # What is saved holds its own weights, so that a later release's cannot change its results.

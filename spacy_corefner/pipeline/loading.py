@@ -5,6 +5,7 @@ from importlib.metadata import version
 import spacy
 from spacy.language import Language
 
+from ..bundled import BUNDLED
 from ..errors import CorefnerError
 
 
@@ -13,8 +14,8 @@ def load(name: str = "science", *, backend: str = "auto") -> Language:
 
     `backend` is how the encoder runs: `auto`, `int8` or `float32`.
     """
-    if name not in ("science", "general"):
-        raise CorefnerError(f"there is no bundled pipeline {name!r}, only science and general")
+    if name not in BUNDLED:
+        raise CorefnerError(f"there is no bundled pipeline {name!r}, only {' and '.join(BUNDLED)}")
     nlp = spacy.blank(
         "en",
         config={"nlp": {"tokenizer": {"@tokenizers": "spacy_corefner.Tokenizer.v1"}}},

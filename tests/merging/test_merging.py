@@ -1,5 +1,9 @@
+import subprocess
+import sys
+
+import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from spacy_corefner.concepts.keys import name_key
@@ -12,6 +16,7 @@ from spacy_corefner.merging.links import (
     choose_links,
     merge_names,
 )
+from spacy_corefner.merging.network import WEIGHTS, log_odds
 from spacy_corefner.records.clusters import merge_groups
 
 
@@ -172,12 +177,36 @@ NAMES = [
 def test_links_depend_on_their_block_alone(names, count):
     merger, some = Merger.bundled(), names[:count]
     assert merge_names(some, merger) == merge_names(sorted(some), merger)
+    assert count < len(NAMES) or len(merge_names(some, merger)) > 2
     blocks = blocks_of(some)
     assert merger.find_links(blocks) == [merger.find_links([b[::-1]])[0] for b in blocks]
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.lists(st.text("aA1-.(é) '~=", min_size=1, max_size=6).filter(str.strip), max_size=5))
+@example(["a-a", "aa"])
 def test_any_name_can_be_scored(texts):
     names = {name_key(text): name(text, **dict.fromkeys(texts, 1)) for text in texts}
     assert all(0.5 < link.score <= 1 for link in merge_names(names.values(), Merger.bundled()))
+
+
+def test_the_networks_gradients_are_its_slopes():
+    rng = np.random.default_rng(0)
+    shapes = [(4, 3), (4,), (1, 4), (1,)]
+    weights = {name: rng.normal(size=shape) for name, shape in zip(WEIGHTS, shapes, strict=True)}
+    features, dropout = rng.normal(size=(6, 3)), 2.0 * rng.integers(2, size=(6, 4))
+    output, backprop = log_odds(weights, features, dropout)
+    gradients = backprop(np.ones_like(output))[1]
+    for key, value in weights.items():
+        step = 1e-6 * rng.normal(size=value.shape)
+        change = (log_odds({**weights, key: value + step}, features, dropout)[0] - output).sum()
+        assert change == pytest.approx((gradients[key] * step).sum(), rel=1e-4) and change
+
+
+def test_merging_imports_neither_spacy_nor_thinc():
+    code = (
+        "import sys; from spacy_corefner.merging.links import Merger, Name, merge_names;"
+        "names = [Name(n, n, 'X', 1, ()) for n in ('data set', 'dataset')];"
+        "assert merge_names(names, Merger.bundled()) and not {'spacy', 'thinc'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

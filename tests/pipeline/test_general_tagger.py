@@ -62,6 +62,7 @@ def test_beside_en_core_web_sm():
         pytest.skip("needs en_core_web_sm, installed or in the folder that EN_CORE_WEB_SM names")
     nlp = spacy.load(name)
     theirs = found(nlp(NEWS))
+    assert theirs
     nlp.add_pipe("coref_ner", after="ner")
     assert set(theirs) <= set(found(nlp(NEWS)))
     nlp.remove_pipe("coref_ner")

@@ -35,6 +35,7 @@ def test_the_whole_path(science):
     assert science.pipe_names == ["coref_resolver", "coref_ner", "concept_collapser"]
     assert ("a silicon wafer", "Material") in [(ent.text, ent.label_) for ent in doc.ents]
     assert all(0 < ent._.ner_score <= 1 for ent in doc.ents)
+    assert doc.spans
     assert list(doc.spans) == [f"coref_clusters_{i + 1}" for i in range(len(doc.spans))]
     tubes = doc._.concepts[0]
     assert tubes.name.lower() == "carbon nanotubes"
@@ -52,18 +53,20 @@ def test_each_component_runs_alone_on_any_text(factory, results):
     assert [doc.text for doc in docs] == texts
     assert [results(doc) for doc in docs] == [results(nlp(text)) for text in texts]
     assert results(docs[0]) == results(docs[2]) == {"ents": [], "clusters": {}, "concepts": []}
-    if factory != "concept_collapser":
-        assert docs[1].ents or docs[1].spans
+    assert bool(docs[1].ents) == (factory == "coref_ner")
+    assert bool(docs[1].spans) == (factory in ("coref_resolver", "coref_matcher"))
 
 
 def test_a_result_does_not_depend_on_its_neighbours(science, abstracts, results):
     texts = ["", abstracts[0], "Zinc", " ", abstracts[1], ""]
     alone = [results(science(text)) for text in texts]
+    assert all(alone[1].values())
     assert [results(doc) for doc in science.pipe(texts[::-1], batch_size=4)] == alone[::-1]
 
 
 def test_wraps_and_spaces_change_nothing(science):
     expected = texts_of(science(TEXT))
+    assert all(expected)
     assert texts_of(science(f"  {textwrap.fill(TEXT, 30, break_on_hyphens=False)}\n")) == expected
     assert texts_of(science(TEXT.replace(" ", "  "))) == expected
 
@@ -111,6 +114,7 @@ def test_entities_that_are_set_stay_and_an_o_blocks_nothing():
 
 def test_round_trips(science, tmp_path, results):
     expected = results(science(TEXT))
+    assert all(expected.values())
     science.to_disk(tmp_path)
     assert results(spacy.load(tmp_path)(TEXT)) == expected
     assert results(pickle.loads(pickle.dumps(science))(TEXT)) == expected
@@ -119,7 +123,7 @@ def test_round_trips(science, tmp_path, results):
 
 def test_a_docbin_opens_whole_in_a_new_process(science, tmp_path):
     doc = science(TEXT)
-    spacy_corefner.find_abbreviations(doc)
+    assert spacy_corefner.find_abbreviations(doc) and doc.ents and doc.spans and doc._.concepts
     DocBin(docs=[doc], store_user_data=True).to_disk(tmp_path / "a.spacy")
     show = (
         "[(e.text, e._.ner_score) for e in doc.ents], "

@@ -179,7 +179,7 @@ def test_start_from_bundled_weights_with_new_labels(science):
     ("factory", "config", "message"),
     [
         ("coref_ner", {"clusters": "gold"}, "auto, doc, matcher or both"),
-        ("coref_ner", {"pretrained": "legal"}, "general or science"),
+        ("coref_ner", {"pretrained": "legal"}, "science or general"),
         ("coref_ner", {"model": {"dropout": 1.5}}, "dropout"),
         ("coref_resolver", {"threshold": 40.0}, "from 0 to 1"),
         ("coref_resolver", {"model": {"width": 7}}, "even"),
