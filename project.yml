@@ -14,6 +14,8 @@ vars:
   # What the resolver starts from: bundled weights, or a trained pipeline such as
   # training/source/model-last.
   source: "general"
+  # Its file or folder. When that changes, the resolver is trained again.
+  source_files: "spacy_corefner/weights/general/coref_resolver.safetensors"
   # What the `source` workflow trains on: ontogum, gum or ontonotes, and which of its files.
   source_corpus: "ontogum"
   source_train: "train-commercial"
@@ -94,16 +96,27 @@ workflows:
     - train-collapser
     - bundle-collapser
 
+# A dependency must exist, and a folder's is all its files. A published corpus may be an archive or a
+# folder, and is checked against checksums.json, so that file stands for it.
 commands:
   - name: convert-stm
     help: "Convert STM's five folds"
     script:
       - "python -m spacy_corefner convert '${vars.assets}' --corpus stm -o corpus/stm"
+    deps: ["spacy_corefner/corpora/checksums.json"]
+    outputs:
+      - "corpus/stm/fold_0"
+      - "corpus/stm/fold_1"
+      - "corpus/stm/fold_2"
+      - "corpus/stm/fold_3"
+      - "corpus/stm/fold_4"
 
   - name: convert-scierc
     help: "Convert SciERC"
     script:
       - "python -m spacy_corefner convert '${vars.assets}' --corpus scierc -o corpus/scierc"
+    deps: ["spacy_corefner/corpora/checksums.json"]
+    outputs: ["corpus/scierc"]
 
   - name: convert-source
     help: "Convert the source corpus"
@@ -111,6 +124,8 @@ commands:
       - >-
         python -m spacy_corefner convert '${vars.assets}'
         --corpus ${vars.source_corpus} -o corpus/${vars.source_corpus}
+    deps: ["spacy_corefner/corpora/checksums.json"]
+    outputs: ["corpus/${vars.source_corpus}"]
 
   - name: train-source
     help: "Train a resolver on the source corpus"
@@ -122,6 +137,11 @@ commands:
         --corpora.train.augmenter.copies 1 --training.batcher.size 700
         --training.max_steps ${vars.source_steps} --training.eval_frequency 350
         --training.optimizer.learn_rate.initial_rate 0.002
+    deps:
+      - "configs/resolver.cfg"
+      - "corpus/${vars.source_corpus}/${vars.source_train}.spacy"
+      - "corpus/${vars.source_corpus}/dev.spacy"
+    outputs: ["training/source/model-last"]
 
   - name: evaluate-source
     help: "Score that resolver on the source corpus's test set"
@@ -130,6 +150,8 @@ commands:
         python -m spacy_corefner evaluate corpus/${vars.source_corpus}/test.spacy
         --model training/source/model-last --gpu-id ${vars.gpu}
         -o metrics/source.json --errors metrics/source-errors.html
+    deps: ["corpus/${vars.source_corpus}/test.spacy", "training/source/model-last"]
+    outputs: ["metrics/source.json", "metrics/source-errors.html"]
 
   - name: train-resolver
     help: "Fine-tune the resolver on STM"
@@ -139,6 +161,12 @@ commands:
         --paths.train corpus/stm/fold_${vars.fold}/train.spacy
         --paths.dev corpus/stm/fold_${vars.fold}/dev.spacy
         --paths.start_from '${vars.source}' --paths.features features
+    deps:
+      - "configs/resolver.cfg"
+      - "corpus/stm/fold_${vars.fold}/train.spacy"
+      - "corpus/stm/fold_${vars.fold}/dev.spacy"
+      - "${vars.source_files}"
+    outputs: ["training/resolver/model-last"]
 
   - name: train-tagger
     help: "Train the tagger on STM, and put the pipeline together"
@@ -148,6 +176,12 @@ commands:
         --paths.train corpus/stm/fold_${vars.fold}/train.spacy
         --paths.dev corpus/stm/fold_${vars.fold}/dev.spacy
         --paths.resolver training/resolver/model-last --paths.features features
+    deps:
+      - "configs/pipeline.cfg"
+      - "corpus/stm/fold_${vars.fold}/train.spacy"
+      - "corpus/stm/fold_${vars.fold}/dev.spacy"
+      - "training/resolver/model-last"
+    outputs: ["training/pipeline/model-last"]
 
   - name: evaluate
     help: "Score the pipeline on the fold's test documents"
@@ -156,6 +190,8 @@ commands:
         python -m spacy_corefner evaluate corpus/stm/fold_${vars.fold}/test.spacy
         --model training/whole --gpu-id ${vars.gpu}
         -o metrics/pipeline.json --errors metrics/pipeline-errors.html
+    deps: ["corpus/stm/fold_${vars.fold}/test.spacy", "training/whole"]
+    outputs: ["metrics/pipeline.json", "metrics/pipeline-errors.html"]
 
   - name: package
     help: "Make an installable wheel of the pipeline"
@@ -163,11 +199,24 @@ commands:
       - >-
         python -m spacy package training/whole packages
         --name ${vars.name} --version ${vars.version} --build wheel --force
+    deps: ["training/whole"]
+    outputs: ["packages/en_${vars.name}-${vars.version}/dist"]
 
   - name: run-coref-tables
     help: "Train and score each row of Brack et al.'s tables"
     script:
       - "python scripts/coref_tables.py --source '${vars.source}' --gpu-id ${vars.gpu}"
+    deps:
+      - "scripts/coref_tables.py"
+      - "scripts/runs.py"
+      - "configs/resolver.cfg"
+      - "corpus/stm/fold_0"
+      - "corpus/stm/fold_1"
+      - "corpus/stm/fold_2"
+      - "corpus/stm/fold_3"
+      - "corpus/stm/fold_4"
+      - "corpus/scierc"
+    outputs: ["metrics/coref", "metrics/coref-tables.md"]
 
   - name: convert-ner
     help: "Convert CoNLL-2003 or OntoNotes"
@@ -175,6 +224,11 @@ commands:
       - >-
         python -m spacy_corefner convert '${vars.assets}'
         --corpus ${vars.ner_corpus} -o corpus/${vars.ner_corpus}
+    deps: ["${vars.assets}/${vars.ner_corpus}"]
+    outputs:
+      - "corpus/${vars.ner_corpus}/train.spacy"
+      - "corpus/${vars.ner_corpus}/dev.spacy"
+      - "corpus/${vars.ner_corpus}/test.spacy"
 
   - name: train-ner
     help: "Train a tagger on it"
@@ -183,6 +237,11 @@ commands:
         python -m spacy train configs/ner.cfg -o training/tagger --gpu-id ${vars.gpu}
         --paths.train corpus/${vars.ner_corpus}/train.spacy
         --paths.dev corpus/${vars.ner_corpus}/dev.spacy --paths.features features
+    deps:
+      - "configs/ner.cfg"
+      - "corpus/${vars.ner_corpus}/train.spacy"
+      - "corpus/${vars.ner_corpus}/dev.spacy"
+    outputs: ["training/tagger/model-last"]
 
   - name: evaluate-ner
     help: "Score that tagger on the test set"
@@ -190,6 +249,8 @@ commands:
       - >-
         python -m spacy_corefner evaluate corpus/${vars.ner_corpus}/test.spacy
         --model training/tagger/model-last --gpu-id ${vars.gpu} -o metrics/tagger.json
+    deps: ["corpus/${vars.ner_corpus}/test.spacy", "training/tagger/model-last"]
+    outputs: ["metrics/tagger.json"]
 
   - name: run-ner-tables
     help: "Train and score each layer, regulariser and source of clusters"
@@ -197,6 +258,15 @@ commands:
       - >-
         python scripts/ner_tables.py --corpus ${vars.ner_corpus} --vectors '${vars.vectors}'
         --gpu-id ${vars.gpu}
+    deps:
+      - "scripts/ner_tables.py"
+      - "scripts/runs.py"
+      - "configs/ner.cfg"
+      - "configs/paper.cfg"
+      - "corpus/${vars.ner_corpus}/train.spacy"
+      - "corpus/${vars.ner_corpus}/dev.spacy"
+      - "corpus/${vars.ner_corpus}/test.spacy"
+    outputs: ["metrics/ner/${vars.ner_corpus}", "metrics/${vars.ner_corpus}-tables.md"]
 
   - name: run-ner-grid
     help: "Dai et al.'s whole grid on their encoder: 110 runs of 50 epochs, for a GPU"
@@ -204,11 +274,33 @@ commands:
       - >-
         python scripts/ner_tables.py --corpus ${vars.ner_corpus} --vectors '${vars.vectors}'
         --grid ${vars.ner_clusters} --paper-epochs 50 --gpu-id ${vars.gpu}
+    deps:
+      - "scripts/ner_tables.py"
+      - "scripts/runs.py"
+      - "configs/ner.cfg"
+      - "configs/paper.cfg"
+      - "corpus/${vars.ner_corpus}/train.spacy"
+      - "corpus/${vars.ner_corpus}/dev.spacy"
+      - "corpus/${vars.ner_corpus}/test.spacy"
+    outputs:
+      - "metrics/ner/${vars.ner_corpus}"
+      - "metrics/${vars.ner_corpus}-${vars.ner_clusters}.md"
 
   - name: run-stm-tables
     help: "Train and score the tagger on STM's five folds, with predicted and with noisy clusters"
     script:
       - "python scripts/stm_tables.py --gpu-id ${vars.gpu}"
+    deps:
+      - "scripts/stm_tables.py"
+      - "scripts/runs.py"
+      - "configs/resolver.cfg"
+      - "configs/pipeline.cfg"
+      - "corpus/stm/fold_0"
+      - "corpus/stm/fold_1"
+      - "corpus/stm/fold_2"
+      - "corpus/stm/fold_3"
+      - "corpus/stm/fold_4"
+    outputs: ["training/stm/predicted", "metrics/stm", "metrics/stm-tables.md", "metrics/noise.svg"]
 
   - name: train-general-tagger
     help: "Train a tagger on CoNLL-2003 and on the names in GUM's commercial genres"
@@ -221,6 +313,16 @@ commands:
         python -m spacy train configs/ner.cfg -o training/general-tagger --gpu-id ${vars.gpu}
         --paths.train corpus/general --paths.dev corpus/conll2003/dev.spacy
         --paths.features features --training.max_steps 2100 --training.eval_frequency 1050
+    deps:
+      - "scripts/gum_names.py"
+      - "configs/ner.cfg"
+      - "${vars.assets}/conll2003"
+      - "spacy_corefner/corpora/checksums.json"
+    outputs:
+      - "corpus/general"
+      - "corpus/conll2003/train.spacy"
+      - "corpus/conll2003/dev.spacy"
+      - "training/general-tagger/model-last"
 
   - name: score-gum-names
     help: "Score the general pipeline, a tagger of ner-tables and a peer on GUM's named people, places and organisations"
@@ -228,6 +330,13 @@ commands:
       - >-
         python scripts/gum_names.py '${vars.assets}'
         --score general training/ner/conll2003/best-0/model-last dslim/bert-base-NER
+    deps:
+      - "scripts/gum_names.py"
+      - "spacy_corefner/corpora/checksums.json"
+      - "spacy_corefner/weights/general/coref_resolver.safetensors"
+      - "spacy_corefner/weights/general/coref_ner.safetensors"
+      - "training/ner/conll2003/best-0/model-last"
+    outputs: ["metrics/gum-names.md"]
 
   - name: train-experimental-coref
     help: "Train spacy-experimental's coreference and span resolver on STM"
@@ -237,6 +346,12 @@ commands:
         --code scripts/experimental_heads.py --gpu-id ${vars.gpu}
         --paths.train corpus/stm/fold_${vars.fold}/train.spacy
         --paths.dev corpus/stm/fold_${vars.fold}/dev.spacy --paths.features features
+    deps:
+      - "configs/experimental-coref.cfg"
+      - "scripts/experimental_heads.py"
+      - "corpus/stm/fold_${vars.fold}/train.spacy"
+      - "corpus/stm/fold_${vars.fold}/dev.spacy"
+    outputs: ["training/experimental-coref/model-best"]
 
   - name: train-experimental-tagger
     help: "Train the tagger on the clusters that they predict"
@@ -246,6 +361,12 @@ commands:
         --gpu-id ${vars.gpu} --paths.coref training/experimental-coref/model-best
         --paths.train corpus/stm/fold_${vars.fold}/train.spacy
         --paths.dev corpus/stm/fold_${vars.fold}/dev.spacy --paths.features features
+    deps:
+      - "configs/experimental-tagger.cfg"
+      - "corpus/stm/fold_${vars.fold}/train.spacy"
+      - "corpus/stm/fold_${vars.fold}/dev.spacy"
+      - "training/experimental-coref/model-best"
+    outputs: ["training/experimental/model-best"]
 
   - name: evaluate-experimental
     help: "Score that pipeline on the fold's test documents"
@@ -254,11 +375,15 @@ commands:
         python -m spacy_corefner evaluate corpus/stm/fold_${vars.fold}/test.spacy
         --model training/experimental/model-best --gpu-id ${vars.gpu}
         -o metrics/experimental.json
+    deps: ["corpus/stm/fold_${vars.fold}/test.spacy", "training/experimental/model-best"]
+    outputs: ["metrics/experimental.json"]
 
   - name: convert-links
     help: "Gather STM's links, GUM's identities and mined abbreviations"
     script:
       - "python scripts/collapser_corpus.py '${vars.assets}' -o corpus/collapser --fold ${vars.fold}"
+    deps: ["scripts/collapser_corpus.py", "spacy_corefner/corpora/checksums.json"]
+    outputs: ["corpus/collapser"]
 
   - name: train-collapser
     help: "Train the model of which names mean the same"
@@ -266,6 +391,8 @@ commands:
       - >-
         python -m spacy train configs/collapser.cfg -o training/collapser
         --paths.train corpus/collapser/train --paths.dev corpus/collapser/dev
+    deps: ["configs/collapser.cfg", "corpus/collapser/train", "corpus/collapser/dev"]
+    outputs: ["training/collapser/model-last"]
 
   - name: assemble
     help: "Put the trained collapser behind the resolver and the tagger"
@@ -273,6 +400,8 @@ commands:
       - >-
         python -m spacy assemble configs/assemble.cfg training/whole
         --paths.pipeline training/pipeline/model-last --paths.collapser training/collapser/model-last
+    deps: ["configs/assemble.cfg", "training/pipeline/model-last", "training/collapser/model-last"]
+    outputs: ["training/whole"]
 
   - name: score-graph
     help: "Score each way of merging on Test-STM-KG, from gold mentions and from raw text"
@@ -280,11 +409,20 @@ commands:
       - >-
         python scripts/score_graph.py '${vars.assets}' --folds training/stm/predicted
         -o metrics/graph.json
+    deps:
+      - "scripts/score_graph.py"
+      - "configs/collapser.cfg"
+      - "corpus/collapser"
+      - "training/stm/predicted"
+    outputs: ["metrics/graph.json"]
 
   - name: score-abbreviations
     help: "Score find_abbreviations on Ab3P's records with an even PMID"
     script:
       - "python scripts/score_abbreviations.py '${vars.assets}'"
+    deps: ["scripts/score_abbreviations.py", "spacy_corefner/corpora/checksums.json"]
+    # It only prints.
+    no_skip: true
 
   - name: bundle-collapser
     help: "Make the collapser the package's science weights, and one without STM its general weights"
@@ -294,18 +432,36 @@ commands:
         --paths.train corpus/collapser/train/general --paths.dev corpus/collapser/dev/general
       - "python scripts/bundle.py training/collapser-general/model-last general"
       - "python scripts/bundle.py training/collapser/model-last science"
+    deps:
+      - "scripts/bundle.py"
+      - "configs/collapser.cfg"
+      - "corpus/collapser/train/general"
+      - "corpus/collapser/dev/general"
+      - "training/collapser/model-last"
+    outputs:
+      - "training/collapser-general/model-last"
+      - "spacy_corefner/weights/general/concept_collapser.safetensors"
+      - "spacy_corefner/weights/science/concept_collapser.safetensors"
 
   - name: bundle-general-tagger
     help: "Make that tagger the package's general weights"
     script:
       - "python scripts/bundle.py training/general-tagger/model-last general"
+    deps: ["scripts/bundle.py", "training/general-tagger/model-last"]
+    outputs: ["spacy_corefner/weights/general/coref_ner.safetensors"]
 
   - name: bundle-general
     help: "Make the source resolver the package's general weights"
     script:
       - "python scripts/bundle.py training/source/model-last general"
+    deps: ["scripts/bundle.py", "training/source/model-last"]
+    outputs: ["spacy_corefner/weights/general/coref_resolver.safetensors"]
 
   - name: bundle-science
     help: "Make the pipeline's heads the package's science weights"
     script:
       - "python scripts/bundle.py training/pipeline/model-last science"
+    deps: ["scripts/bundle.py", "training/pipeline/model-last"]
+    outputs:
+      - "spacy_corefner/weights/science/coref_resolver.safetensors"
+      - "spacy_corefner/weights/science/coref_ner.safetensors"

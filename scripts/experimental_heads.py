@@ -6,6 +6,7 @@ import spacy
 from spacy.training import Example
 
 from spacy_corefner.models.encoder import keep_features
+from spacy_corefner.pipeline.resuming import spell_out_optimizer
 from spacy_corefner.records.clusters import read_clusters, write_clusters
 from spacy_corefner.text.heads import head_index
 
@@ -58,6 +59,6 @@ def create_feature_cache(folder: str | None):
 
     def keep(nlp):
         keep_features([pipe.model for _, pipe in nlp.pipeline if hasattr(pipe, "model")], folder)
-        return nlp
+        return spell_out_optimizer(nlp)
 
     return keep
