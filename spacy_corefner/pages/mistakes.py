@@ -7,6 +7,7 @@ from html import escape
 
 from ..records.record import Offsets, Record
 from ..scoring.evaluation import Mistake, coreference_mistakes, entity_mistakes
+from .style import stylesheet
 
 _CONTEXT = 90
 _LINK_CONTEXT = 35
@@ -22,19 +23,6 @@ _KINDS = {
     "missed entity": "an entity that no predicted one overlaps",
     "spurious entity": "any other predicted entity",
 }
-_STYLE = """
-body { font: 15px/1.5 system-ui, sans-serif; margin: 2rem auto; max-width: 64rem; padding: 0 1rem;
-  color: #1c2128; background: #fff; overflow-wrap: anywhere }
-table { border-collapse: collapse; width: 100% }
-th, td { border-top: 1px solid #d8dde3; padding: .4rem .6rem; text-align: left;
-  vertical-align: top }
-th { width: 9rem; font-weight: 600 }
-summary { cursor: pointer; padding: .5rem 0; font-weight: 600 }
-summary small, td div, .about { color: #57606a; font-weight: 400 }
-mark { background: #ffe58a; padding: 0 .15em }
-.chosen mark { background: #ffd3ce }
-.expected mark { background: #c8efd0 }
-"""
 
 
 def error_page(pairs: Sequence[tuple[Record, Record]], title: str) -> str:
@@ -64,7 +52,7 @@ def error_page(pairs: Sequence[tuple[Record, Record]], title: str) -> str:
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{_text(title)}</title>
-<style>{_STYLE}</style>
+<style>{stylesheet("mistakes.css")}</style>
 </head>
 <body>
 <h1>{_text(title)}</h1>

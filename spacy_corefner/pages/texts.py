@@ -5,12 +5,12 @@ import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from html import escape
-from importlib import resources
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from ..records.record import Entity, Record, RecordConcept
+from .style import asset, hue, stylesheet
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
@@ -39,28 +39,29 @@ point at one to light them all, and click to keep them lit.</p>
 def write_page(records: Iterable[Record], path: Path, resolved: bool = False) -> None:
     """Write the page. With `resolved`, it also shows each record's field of that name."""
     labels: Counter[str] = Counter()
-    hues: dict[str, int] = defaultdict(lambda: _hue(len(hues)))
     count = 0
     # The legend comes first on the page, but is known last.
     with TemporaryFile() as body, path.open("wb") as page:
         for record in records:
             count += 1
             labels.update(ent.label for ent in record.ents or [])
-            body.write("".join(_article(record, hues, resolved)).encode())
-        legend = " ".join(_chip(f"{label} · {n:,}", hues[label]) for label, n in labels.items())
+            body.write("".join(_article(record, resolved)).encode())
+        legend = " ".join(_chip(f"{label} · {n:,}", label) for label, n in labels.items())
         documents = f"{count:,} document{'s' * (count != 1)}"
-        page.write(_HEAD.format(css=_asset("css"), documents=documents, legend=legend).encode())
+        page.write(
+            _HEAD.format(css=stylesheet("texts.css"), documents=documents, legend=legend).encode()
+        )
         body.seek(0)
         shutil.copyfileobj(body, page)
-        page.write(f"</main>\n<script>{_asset('js')}</script>\n</body>\n</html>\n".encode())
+        page.write(f"</main>\n<script>{asset('texts.js')}</script>\n</body>\n</html>\n".encode())
 
 
-def _article(record: Record, hues: dict[str, int], resolved: bool) -> Iterator[str]:
+def _article(record: Record, resolved: bool) -> Iterator[str]:
     facts = [record.year, record.source, record.domain, record.title and record.id]
     about = " · ".join(map(str, filter(None, [*facts, record.doi and f"doi:{record.doi}"])))
     yield f"<article>\n<h2>{_escape(record.title or record.id or '')}</h2>\n"
     yield f'<p class="about">{_escape(about)}</p>\n<div class="text">'
-    yield from _marked_text(record, hues)
+    yield from _marked_text(record)
     yield "</div>\n"
     if resolved:
         yield "<details open><summary>Resolved text</summary>"
@@ -69,12 +70,12 @@ def _article(record: Record, hues: dict[str, int], resolved: bool) -> Iterator[s
         yield f"<details><summary>Concepts ({len(record.concepts):,})</summary>\n<table>\n"
         yield "<tr><th>Concept</th><th>Label</th><th>Mentions</th><th>Written as</th></tr>\n"
         for concept in sorted(record.concepts, key=lambda each: -len(each.mentions)):
-            yield _concept_row(concept, record.text, hues)
+            yield _concept_row(concept, record.text)
         yield "</table></details>\n"
     yield "</article>\n"
 
 
-def _marked_text(record: Record, hues: dict[str, int]) -> Iterator[str]:
+def _marked_text(record: Record) -> Iterator[str]:
     """The text, cut at every edge into pieces that say what covers them.
 
     Elements must nest and mentions may cross, so no element stands for a whole mention.
@@ -96,49 +97,46 @@ def _marked_text(record: Record, hues: dict[str, int]) -> Iterator[str]:
             covering.append((end, what))
             if isinstance(what, int):
                 yield _bracket("open", what)
-        yield _piece(_flow(record.text[left:right]), [what for _, what in covering], hues)
+        yield _piece(_flow(record.text[left:right]), [what for _, what in covering])
         for end, what in reversed(covering):
             if end <= right:
-                yield _bracket("close", what) if isinstance(what, int) else _tag(what, hues)
+                yield _bracket("close", what) if isinstance(what, int) else _tag(what)
         covering = [each for each in covering if each[0] > right]
 
 
-def _piece(html: str, covering: list[Entity | int], hues: dict[str, int]) -> str:
+def _piece(html: str, covering: list[Entity | int]) -> str:
     attributes = ""
     if labels := [what.label for what in covering if isinstance(what, Entity)]:
-        attributes += f' class="ent" style="--hue:{hues[labels[-1]]}"'
+        attributes += f' class="ent" style="--hue:{hue(labels[-1])}"'
     if numbers := [str(what) for what in covering if isinstance(what, int)]:
         attributes += f' data-clusters="{" ".join(numbers)}"'
     return f"<span{attributes}>{html}</span>" if attributes else html
 
 
 def _bracket(side: str, cluster: int) -> str:
-    return f'<span class="{side}" style="--hue:{_hue(cluster)}" data-clusters="{cluster}"></span>'
+    # Steps of the golden angle keep any number of colours apart.
+    shade = round(205 + 137.5 * cluster) % 360
+    return f'<span class="{side}" style="--hue:{shade}" data-clusters="{cluster}"></span>'
 
 
-def _tag(ent: Entity, hues: dict[str, int]) -> str:
+def _tag(ent: Entity) -> str:
     score = "" if ent.score is None else f"{ent.score:.2f}"
     return (
-        f'<span class="ent tag" style="--hue:{hues[ent.label]}" '
+        f'<span class="ent tag" style="--hue:{hue(ent.label)}" '
         f'data-label="{_escape(ent.label)}" data-score="{score}"></span>'
     )
 
 
-def _concept_row(concept: RecordConcept, text: str, hues: dict[str, int]) -> str:
+def _concept_row(concept: RecordConcept, text: str) -> str:
     written = dict.fromkeys(" ".join(text[start:end].split()) for start, end in concept.mentions)
     return (
-        f"<tr><td>{_escape(concept.name)}</td><td>{_chip(concept.label, hues[concept.label])}</td>"
+        f"<tr><td>{_escape(concept.name)}</td><td>{_chip(concept.label, concept.label)}</td>"
         f"<td>{len(concept.mentions):,}</td><td>{_escape(' · '.join(written))}</td></tr>\n"
     )
 
 
-def _chip(text: str, hue: int) -> str:
-    return f'<span class="ent chip" style="--hue:{hue}">{_escape(text)}</span>'
-
-
-def _hue(number: int) -> int:
-    # Steps of the golden angle keep any number of colours apart.
-    return round(205 + 137.5 * number) % 360
+def _chip(text: str, label: str) -> str:
+    return f'<span class="ent chip" style="--hue:{hue(label)}">{_escape(text)}</span>'
 
 
 def _flow(text: str) -> str:
@@ -148,7 +146,3 @@ def _flow(text: str) -> str:
 
 def _escape(text: str) -> str:
     return escape(_CONTROL.sub(" ", text))
-
-
-def _asset(extension: str) -> str:
-    return (resources.files("spacy_corefner.pages") / f"texts.{extension}").read_text("utf-8")

@@ -89,3 +89,15 @@ def test_a_cluster_lights_up_in_a_browser(visit, tmp_path):
     page.click("h1")
     page.hover("text=iron")
     assert lit() == ["iron", "it"]
+
+
+def test_a_type_has_one_colour_on_every_page(visit, build, run, tmp_path):
+    run("report", build({"a": ("{Zinc} met {tin} and {Ana|Sage}.", {})}), "-o", tmp_path / "r.html")
+    write_page(
+        [Record("Ana, tin", ents=[Entity(0, 3, "Sage"), Entity(5, 8, "Material")])],
+        tmp_path / "t.html",
+    )
+    hues = "all => Object.fromEntries(all.map(e => [e.title || e.dataset.label, e.style.cssText]))"
+    in_report = visit(tmp_path / "r.html").locator("#list .dot").evaluate_all(hues)
+    assert in_report == visit(tmp_path / "t.html").locator(".tag").evaluate_all(hues)
+    assert len(set(in_report.values())) == 2

@@ -2,12 +2,12 @@
 
 import json
 from html import escape
-from importlib import resources
 from string import Template
 
 from duckdb import DuckDBPyConnection as Connection
 
 from ...graph.query.read import count_rows
+from ..style import asset, hue, stylesheet
 from .selection import page_data
 
 _SCRIPTS = ("data.js", "figures.js", "views.js")
@@ -19,6 +19,7 @@ def report_page(graph: Connection, title: str, most_mentions: int) -> tuple[str,
     data = page_data(graph, most_mentions, counts["mentions"])
     quoted = sum(len(concept[-1]) for concept in data["concepts"])
     data["complete"] = quoted == counts["mentions"]
+    data["hues"] = [(label, hue(label)) for label, _ in data["labels"]]
     left_out = (
         ""
         if data["complete"]
@@ -28,17 +29,13 @@ def report_page(graph: Connection, title: str, most_mentions: int) -> tuple[str,
     )
     nouns = {"documents": "paper", "concepts": "concept", "mentions": "mention"}
     totals = (f"{counts[key]:,} {noun}{'s' * (counts[key] != 1)}" for key, noun in nouns.items())
-    page = Template(_asset("page.html")).substitute(
-        title=escape(title),
+    page = Template(asset("report/page.html")).substitute(
+        title=escape("".join(char if char.isprintable() else "?" for char in title)),
         totals=" · ".join(totals),
         left_out=left_out,
-        css=_asset("page.css"),
-        js="\n".join(map(_asset, _SCRIPTS)),
+        css=stylesheet("report/page.css"),
+        js="\n".join(asset(f"report/{name}") for name in _SCRIPTS),
         # With no "<" in it, no text can end the script that holds it.
         data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     )
     return page, left_out
-
-
-def _asset(name: str) -> str:
-    return (resources.files(__name__) / name).read_text("utf-8")

@@ -23,10 +23,7 @@ const concepts = data.concepts.map(([id, name, label, generic, total, aliases, s
 const namesakes = tally(concepts.map((concept) => concept.name));
 const conceptsById = new Map(concepts.map((concept) => [concept.id, concept]));
 
-// The commonest types get hues that go well together. Steps of the golden angle serve the rest.
-const hues = new Map(data.labels.map(
-  ([label], i) => [label, [214, 27, 168, 295][i] ?? Math.round(160 + 137.5 * i) % 360],
-));
+const hues = new Map(data.hues);
 
 // A chart ignores its own filter, so that it goes on showing the other choices.
 function passes(paper, ignored) {
