@@ -3,18 +3,18 @@
 The scheduler gives the batches of a worker that dies to another, so no result is lost or doubled.
 """
 
+import pickle
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
 from ..errors import CorefnerError
-from .messages import tell
-from .processes import BATCHES_A_WORKER, Batch, Result
+from .processes import BATCHES_A_WORKER, Batch, Result, pickled, unpickled
 
-_SECONDS_TO_CONNECT = 15
 _BATCHES_BETWEEN_COUNTS = 50
 
 # On a worker: the job of the latest run, which its threads take turns at.
@@ -23,7 +23,10 @@ _turn = threading.Lock()
 
 
 def map_on_cluster(
-    make_job: Callable[[], Callable[[Batch], Result]], batches: Iterable[Batch], address: str
+    make_job: Callable[[], Callable[[Batch], Result]],
+    batches: Iterable[Batch],
+    address: str,
+    tell: Callable[[str], None],
 ) -> Generator[Result, None, None]:
     """Yield each batch's result, in order. Every worker process calls `make_job` once."""
     try:
@@ -35,17 +38,25 @@ def map_on_cluster(
             "or run `pip install distributed`"
         ) from None
     try:
-        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise CorefnerError(f"{address}: cannot reach a Dask scheduler here: {error}") from error
+
+    # The scheduler unpickles each task, and need not have this package. So it is sent only bytes,
+    # and this function, which is local and therefore travels as code.
+    def call(task: bytes, maker: bytes) -> bytes:
+        return pickle.dumps(pickle.loads(task)(maker))
+
     run, pending = uuid4().hex, deque[Any]()
     try:
+        maker = client.submit(bytes, pickled(make_job), key=f"corefner-{run}")
         if not client.nthreads():
             tell(f"{address}: the cluster has no workers yet; waiting for one")
         for number, batch in enumerate(batches):
             if number % _BATCHES_BETWEEN_COUNTS == 0:
                 ahead = BATCHES_A_WORKER * max(2, len(client.nthreads()))
-            pending.append(client.submit(_work, run, make_job, batch, key=f"corefner-{uuid4()}"))
+            task = pickle.dumps(partial(_work, run, batch))
+            pending.append(client.submit(call, task, maker, key=f"corefner-{uuid4()}"))
             while len(pending) >= ahead:
                 yield _outcome(pending.popleft().result())
         while pending:
@@ -65,18 +76,19 @@ def map_on_cluster(
             client.close()
 
 
-def _outcome(reply: Result | Exception) -> Result:
+def _outcome(data: bytes) -> Any:
+    reply = pickle.loads(data)
     if isinstance(reply, Exception):
         raise reply
     return reply
 
 
-def _work(run: str, make_job: Callable[[], Callable[[Any], Any]], batch: Any) -> Any:
+def _work(run: str, batch: Any, maker: bytes) -> Any:
     with _turn:
         try:
             if run not in _jobs:
                 _jobs.clear()
-                _jobs[run] = make_job()
+                _jobs[run] = unpickled(maker)()
             return _jobs[run](batch)
         except (CorefnerError, OSError) as error:
             return CorefnerError(f"on a worker: {error}")

@@ -1,38 +1,122 @@
-"""A graph's answers in Python, as pandas data frames."""
+"""`Graph`: building a graph in Python, and its answers as pandas data frames."""
 
+import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection as Connection
 from pandas import DataFrame
 
-from ..errors import CorefnerError
+from ..errors import CorefnerError, UsageError
 from ..graph.query import search, stats
-from ..graph.query.read import UNFINISHED
-from ..graph.store.file import open_graph, unfinished
+from ..graph.store.file import open_graph
+from ..readers.objects import as_items
+from .building import build_graph, remove_documents
+from .messages import SHOWN, Messages, NothingToWrite, Summary, describe_os_error, in_python
+from .models import DEFAULT_MODEL
+from .options import Options
+from .outputs import MAX_MENTIONS, export_graph, opened, write_report
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+PathName = str | PathLike[str]
 
 # Whole numbers that may be missing, which pandas would otherwise turn into floats.
 _OPTIONAL_COUNTS = ("documents", "mentions", "coreferent_mentions", "in_domain_concepts")
 
 
 class Graph:
-    """A file from `corefner build`. It is open only during a call, so it never holds up a build.
+    """A concept graph's file. It is open only during a call, so it never holds up a build.
 
     A `concept` is an id or any name. A name stands for the first concept that `search` lists.
     """
 
-    def __init__(self, path: str | PathLike[str]) -> None:
-        self.path = Path(path).expanduser().absolute()
-        with open_graph(self.path) as graph:
-            if unfinished(graph):
-                warnings.warn(f"{path}: {UNFINISHED}", stacklevel=2)
+    def __init__(self, path: PathName) -> None:
+        self.path = _path(path).absolute()
+        # What this object's last `build`, `add` or `remove` did.
+        self.summary: Summary | None = None
+        # A pipeline that is only in memory cannot be found again through the file.
+        self._nlp: Language | None = None
+        with _call() as messages, opened(self.path, messages):
+            pass
 
     def __repr__(self) -> str:
         return f"Graph({str(self.path)!r})"
+
+    @classmethod
+    def build(
+        cls,
+        path: PathName,
+        inputs: Any,
+        model: "PathName | Language | None" = DEFAULT_MODEL,
+        *,
+        verbose: bool = False,
+        **options: Any,
+    ) -> "Graph":
+        """Make a graph or add to it, as `corefner build` does, whose options these are.
+
+        `inputs` is a path, a data frame, or an iterable of paths, record dicts or Docs.
+        """
+        if model is None and not _path(path).exists():
+            model = DEFAULT_MODEL
+        with _call(verbose) as messages:
+            _build(_path(path), inputs, model, options, messages, keep_settings=False)
+        graph = cls(path)
+        graph._remember(model, messages)
+        return graph
+
+    def add(
+        self,
+        inputs: Any,
+        model: "PathName | Language | None" = None,
+        *,
+        verbose: bool = False,
+        **options: Any,
+    ) -> Summary:
+        """Add to the graph. Its model and its settings stay, unless others are given."""
+        model = self._nlp if model is None else model
+        with _call(verbose) as messages:
+            with open_graph(self.path):  # it may have been deleted since
+                pass
+            _build(self.path, inputs, model, options, messages, keep_settings=True)
+        return self._remember(model, messages)
+
+    def remove(self, ids: str | int | Iterable[str | int], *, verbose: bool = False) -> Summary:
+        """Take out the documents with these ids or DOIs. If one is unknown, none is taken out."""
+        listed = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
+        with _call(verbose) as messages:
+            remove_documents(self.path, map(str, listed), messages)
+        return self._remember(self._nlp, messages)
+
+    def export(
+        self,
+        path: PathName,
+        format: str | None = None,
+        *,
+        table: str | None = None,
+        verbose: bool = False,
+    ) -> Path:
+        """Write the graph for another program, in the format that the name or `format` gives."""
+        with _call(verbose) as messages:
+            export_graph(self.path, _path(path), format, table, messages)
+        return _path(path)
+
+    def report(
+        self,
+        path: PathName | None = None,
+        *,
+        max_mentions: int = MAX_MENTIONS,
+        verbose: bool = False,
+    ) -> Path:
+        """Write one HTML page on which to explore the graph, by default beside it."""
+        with _call(verbose) as messages:
+            output = None if path is None else _path(path)
+            return write_report(self.path, output, max_mentions, messages)
 
     def search(self, query: str, top: int | None = 20) -> DataFrame:
         """The concepts with a name that fits, the best first, or else the near misses."""
@@ -96,6 +180,11 @@ class Graph:
         with open_graph(self.path) as graph:
             return graph.execute(query, parameters).df()
 
+    def _remember(self, model: "PathName | Language | None", messages: Messages) -> Summary:
+        self._nlp = None if isinstance(model, str | PathLike) else model
+        self.summary = messages.summary
+        return self.summary
+
     @contextmanager
     def _about(self, concept: str) -> Iterator[tuple[Connection, str]]:
         with open_graph(self.path) as graph:
@@ -105,3 +194,64 @@ class Graph:
                 hint = f"; the closest are {close}" if close else ""
                 raise CorefnerError(f"{self.path}: no concept is named {concept!r}{hint}")
             yield graph, found[0].id
+
+
+class _Warnings(Messages):
+    """Holds the warnings until the call ends, so that one made an error cannot cut a build off."""
+
+    def __init__(self, verbose: bool) -> None:
+        super().__init__()
+        self.progress = verbose
+        self.held: list[str] = []
+
+    def tell(self, message: str) -> None:
+        if self.progress:
+            print(in_python(message), file=sys.stderr)
+
+    def warn(self, message: str) -> None:
+        self.held.append(in_python(message))
+
+    def skip(self, error: CorefnerError) -> None:
+        super().skip(CorefnerError(in_python(error)))
+
+    def duplicate(self, message: str) -> None:
+        super().duplicate(in_python(message))
+
+
+@contextmanager
+def _call(verbose: bool = False) -> Iterator[Messages]:
+    """Messages become warnings, and errors speak of arguments."""
+    messages = _Warnings(verbose)
+    skipped = messages.summary.skipped
+    try:
+        yield messages
+    except CorefnerError as error:
+        cause = f"; {skipped[0]}" if skipped and isinstance(error, NothingToWrite) else ""
+        raise CorefnerError(in_python(error) + cause) from error.__cause__
+    except OSError as error:
+        raise CorefnerError(describe_os_error(error)) from error
+    lines = [f"skipped {line}" for line in skipped[:SHOWN]]
+    if skipped[SHOWN:]:
+        lines.append(f"skipped {len(skipped):,} in all, which `graph.summary.skipped` lists")
+    for line in (*lines, *messages.held):
+        warnings.warn(line, stacklevel=4)
+
+
+def _build(
+    path: Path,
+    inputs: Any,
+    model: "PathName | Language | None",
+    options: dict[str, Any],
+    messages: Messages,
+    keep_settings: bool,
+) -> None:
+    items = None if inputs is None else as_items(inputs)
+    if items == [] and path.exists():
+        items = None
+    build_graph(path, items, model, Options.of(options), messages, keep_settings)
+
+
+def _path(path: PathName) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise UsageError(f"path must be a file's path, not {type(path).__name__}")
+    return Path(path).expanduser()

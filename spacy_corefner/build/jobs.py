@@ -1,84 +1,74 @@
 """Records through a pipeline, here, in workers or on a cluster. `annotate` and `build` share it."""
 
-import argparse
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
+from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from tqdm import tqdm
 
 from ..errors import CorefnerError
 from ..records.record import Record
-from .messages import Skipped, tell
-from .models import NO_MODEL, load_model
+from .messages import Messages
+from .models import NO_MODEL, Model, load_model, use_gpu
+from .options import Options
 from .processes import map_in_workers, usable_cores
 
 if TYPE_CHECKING:
+    from spacy.language import Language
     from spacy.tokens import Doc
 
 Result = TypeVar("Result")
 
-# Small, so that the workers finish together and the progress bar moves.
-BATCH_RECORDS = 8
 _CHARACTERS_A_RECORD = 2_500
 
 
-@dataclass
-class Annotated:
-    """A result as plain data, which the parent of a worker reads without spaCy."""
-
-    record: Record
-    # The Doc in a DocBin, if it was asked for.
-    docbin: bytes = b""
-
-
-def annotate_records(
-    records: Iterable[Record],
-    args: argparse.Namespace,
-    skipped: Skipped,
-    *,
-    resolve: bool = False,
-    keep_docs: bool = False,
-) -> Generator[Annotated, None, None]:
-    """Annotate in input order, as `add_annotation_options`' arguments say."""
-    make_job = partial(Annotator, args.model, args.max_length, resolve, keep_docs)
-    with closing(run_job(make_job, records, skipped, args.workers)) as batches:
-        yield from chain.from_iterable(batches)
+def batch_size(gpu_id: int) -> int:
+    """Small on a CPU, so that the workers finish together and the progress bar moves."""
+    return 128 if gpu_id >= 0 else 8
 
 
 def run_job(
     make_job: "Callable[[], Job[Result]]",
     records: Iterable[Record],
-    on_error: Callable[[CorefnerError], None],
-    workers: int | None = None,
-    scheduler: str | None = None,
-    size: int = BATCH_RECORDS,
+    options: Options,
+    messages: Messages,
+    size: int,
+    on_start: Callable[[Any], None] | None = None,
 ) -> Generator[list[Result], None, None]:
-    """Each batch's results, in input order, with a progress bar. No records load no model."""
+    """Each batch's results, in input order. No records make no job.
+
+    `on_start` is given what the job says `about` itself, which only its own process knows.
+    """
     rest = _batches(records, size)
     if (first := next(rest, None)) is None:
         return
-    batches = chain([first], rest)
-    if scheduler:
+    batches = chain([None] if on_start else [], [first], rest)
+    if options.scheduler:
         from .dask_cluster import map_on_cluster
 
-        results = map_on_cluster(make_job, batches, scheduler)
-    elif workers:
+        results = map_on_cluster(make_job, batches, options.scheduler, messages.warn)
+    elif workers := options.workers:
         if workers > (cores := usable_cores()):
-            tell(f"--workers {workers} is more than the cores here; using {cores}")
+            messages.tell(f"--workers {workers} is more than the cores here; using {cores}")
         results = map_in_workers(make_job, batches, min(workers, cores))
     else:
         job = make_job()
         results = (job(batch) for batch in batches)
-    with closing(results), tqdm(desc="annotating", unit=" docs", leave=False, disable=None) as bar:
+    hidden = None if messages.progress else True
+    with (
+        closing(results),
+        tqdm(desc="annotating", unit=" docs", leave=False, disable=hidden) as bar,
+    ):
+        if on_start:
+            on_start(next(results))
         for batch in results:
             bar.update(len(batch))
             for result in batch:
                 if isinstance(result, CorefnerError):
-                    on_error(result)
+                    messages.skip(result)
             yield [result for result in batch if not isinstance(result, CorefnerError)]
 
 
@@ -96,26 +86,40 @@ def _batches(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
 
 
 class Job(Generic[Result]):
-    """A loaded model. It turns each record of a batch into a result, or the reason for none."""
+    """Turns each record of a batch into a result, or the reason for none.
 
-    def __init__(self, model: str, max_length: int | None) -> None:
-        self.nlp = nlp = load_model(model)
+    The model loads when a record first needs it. A user's pipeline is only called, never changed.
+    """
+
+    def __init__(self, model: Model, options: Options) -> None:
+        use_gpu(options.gpu_id)
+        self.model, self.max_length = model, options.max_length
+
+    @cached_property
+    def nlp(self) -> "Language":
+        nlp = self.model.nlp or load_model(self.model.source)
         try:
             # What a component loads late fails here, once, and not for each record.
             nlp("Does it run?")
         except CorefnerError:
             raise
         except Exception as error:
-            raise CorefnerError(f"{model}: this pipeline does not run: {error}") from error
-        nlp.max_length = max_length or nlp.max_length
-        self.as_given = model == NO_MODEL
-        factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
-        self.collapser = next((n for n, f in factories.items() if f == "concept_collapser"), None)
+            name = self.model.source or self.model.name
+            raise CorefnerError(f"{name}: this pipeline does not run: {error}") from error
+        return nlp
 
-    def __call__(self, batch: list[Record]) -> list[Result | CorefnerError]:
+    @property
+    def collapser(self) -> str | None:
+        factories = {name: self.nlp.get_pipe_meta(name).factory for name in self.nlp.pipe_names}
+        return next((name for name, each in factories.items() if each == "concept_collapser"), None)
+
+    def __call__(self, batch: list[Record] | None) -> Any:
+        if batch is None:
+            return self.about()
+        if any(map(self.needs_model, batch)):
+            self.nlp  # noqa: B018 (a model that does not load is no fault of a record)
         try:
-            docs = self.nlp.pipe([self._make_doc(record) for record in batch])
-            return [self._result(record, doc) for record, doc in zip(batch, docs, strict=True)]
+            return self.results(batch)
         except Exception as error:
             # One record must not cost the others their results, whatever a component raises.
             if len(batch) > 1:
@@ -125,51 +129,31 @@ class Job(Generic[Result]):
                 cause = f"the model failed on this text: {type(error).__name__}: {cause}"
             return [CorefnerError(f"{place}: {cause.removeprefix(f'{place}: ')}")]
 
-    def _make_doc(self, record: Record) -> "Doc":
-        from ..records.docs import record_to_doc
+    def about(self) -> object:
+        return None
 
-        length = len(record.text)
-        if length > self.nlp.max_length:
+    def results(self, batch: list[Record]) -> list[Result]:
+        raise NotImplementedError
+
+    def needs_model(self, record: Record) -> bool:
+        return self.model.source != NO_MODEL and not (record.from_doc and record.ents is not None)
+
+    def tokens(self, nlp: "Language", record: Record) -> "Doc":
+        length, limit = len(record.text), self.max_length or nlp.max_length
+        if length > limit:
             raise CorefnerError(
-                f"the text has {length:,} characters, over the limit of {self.nlp.max_length:,}; "
+                f"the text has {length:,} characters, over the limit of {limit:,}; "
                 f"split it, or give --max-length {length}"
             )
-        return record_to_doc(self.nlp, record) if self.as_given else self.nlp.make_doc(record.text)
+        return nlp.make_doc(record.text) if length <= nlp.max_length else nlp.tokenizer(record.text)
 
-    def _record(self, source: Record, doc: "Doc") -> Record:
+    def annotated(self, source: Record, doc: "Doc") -> Record:
+        """The record with what the pipeline found, in the place of all that it is not to keep."""
         from ..records.docs import doc_to_record
 
         record = doc_to_record(doc, source)
-        if self.as_given:
+        if not self.needs_model(source):
             record = replace(record, ents=source.ents, clusters=source.clusters)
+        elif source.from_doc and source.clusters is not None:
+            record = replace(record, clusters=source.clusters)
         return replace(record, ents=record.ents or [], clusters=record.clusters or [])
-
-    def _result(self, source: Record, doc: "Doc") -> Result:
-        raise NotImplementedError
-
-
-class Annotator(Job[Annotated]):
-    def __init__(self, model: str, max_length: int | None, resolve: bool, keep_docs: bool) -> None:
-        super().__init__(model, max_length)
-        if not self.collapser:
-            self.nlp.add_pipe("concept_collapser", name="corefner_concepts")
-        self.resolve = resolve
-        self.keep_docs = keep_docs
-
-    def _result(self, source: Record, doc: "Doc") -> Annotated:
-        from spacy.tokens import DocBin
-
-        import spacy_corefner
-
-        from ..records.docs import record_to_doc
-
-        record = self._record(source, doc)
-        if self.resolve:
-            record.extra = {**record.extra, "resolved": spacy_corefner.resolve_text(doc)}
-        result = Annotated(record)
-        if self.keep_docs:
-            # A Doc has no place of its own for an id, a title or the other fields.
-            fields = replace(record, ents=None, clusters=None, mentions=None)
-            doc.user_data.update(record_to_doc(self.nlp, fields).user_data)
-            result.docbin = DocBin(store_user_data=True, docs=[doc]).to_bytes()
-        return result

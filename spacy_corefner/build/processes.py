@@ -1,11 +1,13 @@
 """One job over a stream of batches, in several processes of one thread each.
 
 Each worker has a pipe of its own, so one that dies is an end of file and cannot block another,
-and a worker whose parent has died ends too.
+and a worker whose parent has died ends too. The pools of `concurrent.futures` and loky share one
+pipe, and wait for ever on a worker that is killed while it sends its result.
 """
 
 import multiprocessing
 import os
+import pickle
 import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -26,6 +28,7 @@ Result = TypeVar("Result")
 # Enough for the workers to stay busy behind one slow batch.
 BATCHES_A_WORKER = 4
 
+_SAVE_IT = "give a saved pipeline whose components are installed, or run it in this process"
 _ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
@@ -49,6 +52,7 @@ def map_in_workers(
     make_job: Callable[[], Callable[[Batch], Result]], batches: Iterable[Batch], workers: int
 ) -> Generator[Result, None, None]:
     """Yield each batch's result, in order. Every worker calls `make_job`, which pickles, once."""
+    maker = pickled(make_job)
     idle: SimpleQueue[tuple[BaseProcess, Connection]] = SimpleQueue()
 
     def ask(batch: Batch) -> Result:
@@ -76,7 +80,7 @@ def map_in_workers(
         try:
             for _ in range(workers):
                 ours, theirs = context.Pipe()
-                process = context.Process(target=_serve, args=(make_job, theirs), daemon=True)
+                process = context.Process(target=_serve, args=(maker, theirs), daemon=True)
                 stack.enter_context(closing(ours))
                 with closing(theirs), _ctrl_c_ignored():
                     process.start()
@@ -97,6 +101,21 @@ def map_in_workers(
                 each.join()
 
 
+def pickled(make_job: Callable[[], Any]) -> bytes:
+    """What a user's pipeline holds may not pickle here, or not unpickle there."""
+    try:
+        return pickle.dumps(make_job)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise CorefnerError(f"cannot send the model to workers: {error}; {_SAVE_IT}") from error
+
+
+def unpickled(maker: bytes) -> Any:
+    try:
+        return pickle.loads(maker)
+    except (AttributeError, ImportError, LookupError, ValueError) as error:
+        raise CorefnerError(f"a worker cannot load the model: {error}; {_SAVE_IT}") from error
+
+
 @contextmanager
 def _ctrl_c_ignored() -> Iterator[None]:
     """A process that starts here inherits this, and so leaves Ctrl-C to its parent."""
@@ -107,7 +126,7 @@ def _ctrl_c_ignored() -> Iterator[None]:
         yield
 
 
-def _serve(make_job: Callable[[], Callable[[Any], Any]], pipe: Connection) -> None:
+def _serve(maker: bytes, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.update(_ONE_THREAD)
     import torch
@@ -118,7 +137,7 @@ def _serve(make_job: Callable[[], Callable[[Any], Any]], pipe: Connection) -> No
         while True:
             batch = pipe.recv()
             try:
-                job = job or make_job()
+                job = job or unpickled(maker)()
                 reply = job(batch)
             except (CorefnerError, OSError) as error:
                 reply = error

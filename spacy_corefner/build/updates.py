@@ -4,29 +4,32 @@ import sys
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
+from importlib import metadata
 from itertools import chain
 from typing import TYPE_CHECKING, NoReturn
 
 from duckdb import DuckDBPyConnection as Connection
 
+from ..bundled import BUNDLED
 from ..errors import CorefnerError
 from ..graph.store.file import read_meta, set_meta, transaction
 from ..graph.store.settings import Settings
 from ..graph.update import write
-from ..graph.update.links import store_merger
+from ..graph.update.links import BY_LABELS, store_merger
 from ..graph.update.merge import merge_concepts
-from ..graph.update.origins import Intake
 from ..graph.update.rules import Rules, stored_rules
 from ..merging.links import Merger
 from ..records.record import Record
-from .jobs import BATCH_RECORDS, Job, run_job
-from .messages import Skipped, tell
-from .models import BUNDLED, NO_MODEL, Identity, identify_model, portable_name
+from .intake import GIVEN, Intake
+from .jobs import Job, batch_size, run_job
+from .messages import Messages
+from .models import NO_MODEL, Model, identify_model
+from .options import Options
 from .processes import usable_cores
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc
+    from spacy.language import Language
 
 # Without a model, storing a small batch would take longer than making it.
 _BATCH_WITHOUT_MODEL = 200
@@ -34,71 +37,99 @@ _WORTH_A_MESSAGE = 5_000  # documents
 
 
 class GraphJob(Job[write.Document]):
-    """Annotates a record, and derives its concepts as they would be from the stored annotations."""
+    """Annotates the records that need it, then derives each one's concepts from the record alone.
+
+    The model's tokens and tags are not stored, so they have no say: deriving again from what the
+    graph holds, with no model, gives the same concepts.
+    """
 
     def __init__(
-        self, model: str, max_length: int | None, settings: Settings, rules: Rules, expected: str
+        self, model: Model, options: Options, settings: Settings, rules: Rules, expected: str
     ) -> None:
-        import spacy
-
-        if identify_model(model).fingerprint + settings.derivation != expected:
+        if _versions(model if model.nlp else identify_model(model.source), settings) != expected:
             raise CorefnerError(
-                f"{model}: this model, or spacy-corefner, differs from the one that the build uses"
+                f"{model.source}: this model, or spacy-corefner, differs from the one that the "
+                "build uses"
             )
-        super().__init__(model, max_length)
-        self.plain = self.nlp if self.as_given else spacy.blank("en")
-        self.plain.max_length = self.nlp.max_length
+        super().__init__(model, options)
         self.coref, self.rules = settings.coref == "yes", rules
-        self.merger = self._merger(model)
-        if self.nlp.pipe_names[-1:] == [self.collapser]:
-            self.nlp.disable_pipe(self.nlp.pipe_names[-1])
 
-    def _merger(self, model: str) -> str | bytes:
+    def about(self) -> str | bytes:
         """The name of a bundled merger, or the weights of the pipeline's own."""
-        own = self.collapser and getattr(self.nlp.get_pipe(self.collapser), "merger", None)
-        if model in BUNDLED or not own:
-            return model if model in BUNDLED else BUNDLED[0]
+        if self.model.source in BUNDLED:
+            return self.model.source
+        name = self.model.source != NO_MODEL and self.collapser
+        if not (own := name and getattr(self.nlp.get_pipe(name), "merger", None)):
+            return BY_LABELS
         same = (name for name in BUNDLED if Merger.bundled(name).fingerprint == own.fingerprint)
         return next(same, None) or own.to_bytes()
 
-    def _result(self, source: Record, doc: "Doc") -> write.Document:
-        from ..graph.update.derive import derive_concepts
-        from ..records.docs import record_to_doc
+    def results(self, batch: list[Record]) -> list[write.Document]:
+        found = iter(self._annotate(list(filter(self.needs_model, batch))))
+        return [self._derive(next(found) if self.needs_model(each) else each) for each in batch]
 
-        record = replace(self._record(source, doc), concepts=None, mentions=None)
-        # The model's tokens and tags are not stored, so they must have no say.
-        plain = doc if self.as_given else record_to_doc(self.plain, record)
-        return write.Document(record, derive_concepts(plain, self.coref, self.rules), self.merger)
+    def _annotate(self, records: list[Record]) -> list[Record]:
+        if not records:
+            return []
+        # What the collapser would add is derived afterwards, unless a later component reads it.
+        idle = [name for name in self.nlp.pipe_names[-1:] if name == self.collapser]
+        docs = self.nlp.pipe([self.tokens(self.nlp, record) for record in records], disable=idle)
+        return [self.annotated(record, doc) for record, doc in zip(records, docs, strict=True)]
+
+    def _derive(self, record: Record) -> write.Document:
+        from ..graph.update.derive import derive_concepts
+        from ..records.docs import set_annotations
+
+        ents, clusters = record.ents or [], record.clusters or []
+        record = replace(record, ents=ents, clusters=clusters, concepts=None, mentions=None)
+        # A model has had its say on the length.
+        plain = _plain()
+        doc = (
+            plain.tokenizer(record.text) if self.needs_model(record) else self.tokens(plain, record)
+        )
+        concepts = derive_concepts(set_annotations(doc, record), self.coref, self.rules)
+        return write.Document(record, concepts)
+
+
+@cache
+def _plain() -> "Language":
+    import spacy
+
+    return spacy.blank("en")
+
+
+def _versions(model: Model, settings: Settings) -> str:
+    return f"{model.fingerprint} {settings.derivation} {metadata.version('spacy-corefner')}"
+
+
+class _Strict(Messages):
+    """For stored documents, none of which may be passed over."""
+
+    def skip(self, error: CorefnerError) -> NoReturn:
+        raise error
 
 
 @dataclass
 class Update:
     graph: Connection
     settings: Settings
-    workers: int | None = None
-    scheduler: str | None = None
+    options: Options
+    messages: Messages
 
-    def add(
-        self,
-        records: Iterable[Record],
-        intake: Intake,
-        model: tuple[str, Identity],
-        max_length: int | None,
-        skipped: Skipped,
-    ) -> None:
-        """Annotate and store what is new or changed, and what another model had annotated."""
-        name, identity = model
-        make_job = self._job(portable_name(name), identity, max_length)
-        size = _BATCH_WITHOUT_MODEL if name == NO_MODEL else BATCH_RECORDS
-        todo = chain(intake.to_annotate(records, skipped), self._annotated_otherwise(intake))
-        with closing(run_job(make_job, todo, skipped, self.workers, self.scheduler, size)) as done:
-            for number, documents in enumerate(filter(None, done)):
+    def add(self, records: Iterable[Record], intake: Intake, model: Model) -> None:
+        """Annotate and store what is new or changed, and what is to be annotated again."""
+        size = _BATCH_WITHOUT_MODEL if model.source == NO_MODEL else batch_size(self.options.gpu_id)
+        todo = chain(intake.to_annotate(records), self._annotated_otherwise(intake))
+        job, mergers = self._job(model, self.options), list[str | bytes]()
+        noted: set[bool] = set()
+        with closing(run_job(job, todo, self.options, self.messages, size, mergers.append)) as done:
+            for documents in filter(None, done):
                 with transaction(self.graph):
-                    self._store([document.record for document in documents], intake)
+                    origins = self._store([document.record for document in documents], intake)
                     write.add_concepts(self.graph, documents, self.settings.derivation)
-                    if number == 0:
-                        store_merger(self.graph, documents[0].merger)
-                        set_meta(self.graph, **identity.meta)
+                    if (has_run := any(origin.model != GIVEN for origin in origins)) not in noted:
+                        noted.add(has_run)
+                        self._note_model(model, mergers[0], has_run)
         self._relabel(intake)
 
     def derive(self, leaving: Iterable[str] = ()) -> None:
@@ -107,37 +138,51 @@ class Update:
         everything = read_meta(self.graph)["derivation"] != derivation
         ids = sorted(set(write.underived(self.graph, derivation, everything)).difference(leaving))
         if len(ids) >= _WORTH_A_MESSAGE:
-            tell(f"deriving the concepts of {len(ids):,} documents from their stored annotations")
-        make_job = self._job(NO_MODEL, identify_model(NO_MODEL), sys.maxsize)
-        records = write.stored_records(self.graph, ids)
+            self.messages.tell(
+                f"deriving the concepts of {len(ids):,} documents from their stored annotations"
+            )
+        options, strict = Options(max_length=sys.maxsize), _Strict()
+        strict.progress = self.messages.progress
         # Starting workers takes longer than a few batches do.
-        few = len(ids) <= 5 * _BATCH_WITHOUT_MODEL
-        place = (None, None) if few else (self.workers, self.scheduler)
-        with closing(run_job(make_job, records, _fail, *place, _BATCH_WITHOUT_MODEL)) as done:
+        if len(ids) > 5 * _BATCH_WITHOUT_MODEL:
+            options.workers, options.scheduler = self.options.workers, self.options.scheduler
+        job = self._job(identify_model(NO_MODEL), options)
+        records = write.stored_records(self.graph, ids)
+        with closing(run_job(job, records, options, strict, _BATCH_WITHOUT_MODEL)) as done:
             for documents in done:
                 write.add_concepts(self.graph, documents, derivation)
 
     def merge(self, leaving: Iterable[str] = ()) -> None:
         [(waiting,)] = self.graph.execute("SELECT count(*) FROM _waiting").fetchall()
         if waiting >= _WORTH_A_MESSAGE:
-            tell("merging concepts")
-        self.graph.execute(f"SET threads = {min(self.workers or 4, usable_cores())}")
+            self.messages.tell("merging concepts")
+        self.graph.execute(f"SET threads = {min(self.options.workers or 4, usable_cores())}")
         with transaction(self.graph):
             write.remove_documents(self.graph, list(leaving))
             merge_concepts(self.graph, self.settings)
 
-    def _job(self, model: str, identity: Identity, max_length: int | None) -> "partial[GraphJob]":
-        expected = identity.fingerprint + self.settings.derivation
+    def _job(self, model: Model, options: Options) -> "partial[GraphJob]":
         rules = Rules(never=stored_rules(self.graph).never)
-        return partial(GraphJob, model, max_length, self.settings, rules, expected)
+        expected = _versions(model, self.settings)
+        if model.source and (options.workers or options.scheduler or options.gpu_id >= 0):
+            model = model._replace(nlp=None)  # it is loaded where it is to run
+        return partial(GraphJob, model, options, self.settings, rules, expected)
+
+    def _note_model(self, model: Model, merger: str | bytes, has_run: bool) -> None:
+        """Annotated Docs do not change a graph's model, and bundled weights may not suit them."""
+        if has_run or (model.source not in BUNDLED and not has_model(self.graph)):
+            store_merger(self.graph, merger)
+            set_meta(self.graph, **model.meta)
 
     def _annotated_otherwise(self, intake: Intake) -> Iterable[Record]:
         # A generator, because which they are is known only once the input is read.
         yield from write.stored_records(self.graph, intake.annotated_otherwise())
 
-    def _store(self, records: list[Record], intake: Intake) -> None:
+    def _store(self, records: list[Record], intake: Intake) -> list[write.Origin]:
         write.remove_documents(self.graph, list(filter(None, map(intake.replaced_by, records))))
-        write.add_documents(self.graph, records, [intake.accept(record) for record in records])
+        origins = [intake.accept(record) for record in records]
+        write.add_documents(self.graph, records, origins)
+        return origins
 
     def _relabel(self, intake: Intake) -> None:
         """Give the stored annotations to the records whose text is unchanged."""
@@ -149,13 +194,10 @@ class Update:
         with transaction(self.graph):
             self._store(records, intake)
             write.add_concepts(self.graph, [write.Document(record, []) for record in records], "")
+            write.set_origins(self.graph, intake.moved)
 
 
-def describe(graph: Connection) -> str:
-    tables = ("documents", "concepts", "mentions")
-    sizes = (graph.execute(f"SELECT count(*) FROM {table}").fetchall()[0][0] for table in tables)
-    return ", ".join(f"{table} {size:,}" for table, size in zip(tables, sizes, strict=True))
-
-
-def _fail(error: CorefnerError) -> NoReturn:
-    raise error
+def has_model(graph: Connection, other_than: str = GIVEN) -> bool:
+    """Whether a model annotated any document, apart from the one with this fingerprint."""
+    sql = "FROM _origins WHERE model NOT IN (?, ?) LIMIT 1"
+    return bool(graph.execute(sql, [GIVEN, other_than]).fetchall())

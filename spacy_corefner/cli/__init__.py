@@ -1,12 +1,16 @@
 """The `corefner` command. A subcommand imports spaCy, torch or DuckDB only when it runs."""
 
 import argparse
+import errno
+import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module, metadata
 
-from spacy_corefner.errors import CorefnerError
+from ..build.messages import NothingToWrite, describe_os_error
+from ..errors import CorefnerError, UsageError
+from .console import Console, printable
 
 _COMMANDS = (
     *("annotate", "build", "remove"),
@@ -29,25 +33,36 @@ Exit status: 0 done, 1 failed or some records skipped, 2 wrong usage."""
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit status."""
+    console = Console()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name may hold a letter that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = _dispatch(argv)
+        status = _dispatch(argv, console)
         sys.stdout.flush()
-        return status
-    except BrokenPipeError:
-        # The reader has left, as `head` does. Python flushes stdout once more when it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+        return status or int(bool(console.summary.skipped))
     except KeyboardInterrupt:
-        message = "interrupted"
+        console.fail("interrupted")
     except CorefnerError as error:
-        message = str(error)
+        if not (isinstance(error, NothingToWrite) and console.summary.skipped):
+            console.fail(str(error))
+    except BrokenPipeError:  # the reader has left, as `head` does
+        _drop_stdout()
     except OSError as error:
-        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-    print("corefner:", *message.splitlines(), file=sys.stderr)
+        # Every file that is written names itself in its errors.
+        if error.errno == errno.ENOSPC and not error.filename:
+            error.filename = "standard output"
+            _drop_stdout()
+        console.fail(describe_os_error(error))
     return 1
 
 
-def _dispatch(argv: Sequence[str] | None) -> int:
+def _drop_stdout() -> None:
+    """Python flushes it once more when it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _dispatch(argv: Sequence[str] | None, console: Console) -> int | None:
     # Here, so that a Ctrl-C during the imports is caught, and a worker does without them.
     commands = [import_module(f"{__name__}.{name}") for name in _COMMANDS]
 
@@ -63,10 +78,14 @@ def _dispatch(argv: Sequence[str] | None) -> int:
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in commands:
-        command.add_parser(subparsers)
+        own = command.add_parser(subparsers)
+        own.set_defaults(run=command.run, parser=own)
     try:
         args = parser.parse_args(argv)
-        return args.func(args)
+        try:
+            return args.run(args, console)
+        except UsageError as error:
+            return args.parser.error(printable(str(error)))
     except SystemExit as stop:
         # How argparse ends after --help, --version or wrong usage.
         if isinstance(stop.code, int):

@@ -1,20 +1,12 @@
 """`corefner annotate`: texts in, and their entities, clusters and concepts out."""
 
 import argparse
-import json
 import sys
-from collections.abc import Iterable
 from contextlib import closing
-from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from spacy_corefner.build.messages import Skipped, tell
-from spacy_corefner.build.models import check_model
-from spacy_corefner.cli.options import Inputs, add_annotation_options, check_paths
-
-if TYPE_CHECKING:
-    from spacy_corefner.build.jobs import Annotated
+from .console import Console
+from .options import add_annotation_options, options_of
 
 _EXAMPLES = """\
 examples:
@@ -23,7 +15,7 @@ examples:
   corefner annotate abstracts.jsonl -o annotated.jsonl --workers 4"""
 
 
-def add_parser(subparsers: argparse._SubParsersAction) -> None:
+def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
     parser = subparsers.add_parser(
         "annotate",
         help="find the entities, clusters and concepts of each text",
@@ -44,69 +36,26 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
         help="add `resolved`: the text with its pronouns replaced by what they stand for",
     )
     add_annotation_options(parser)
-    parser.set_defaults(func=run, usage_error=parser.error)
+    return parser
 
 
-def run(args: argparse.Namespace) -> int:
-    suffix = args.output.suffix.lower() if args.output else ".jsonl"
-    if suffix not in (".jsonl", ".spacy", ".html"):
-        args.usage_error(f"{args.output}: end the name in .jsonl, .spacy or .html")
-    check_paths(args.inputs, args.output)
-    check_model(args.model)
-
-    from spacy_corefner.build.jobs import annotate_records
-    from spacy_corefner.files.output import whole_file
-
-    skipped = Skipped()
-    records = Inputs(args, skipped)
-    with closing(
-        annotate_records(records, args, skipped, resolve=args.resolve, keep_docs=suffix == ".spacy")
-    ) as stream:
-        first = next(stream, None)
-        if first is None:
-            records.summarise()
-            return skipped.nothing_left(args.inputs)
-        results = chain([first], stream)
-        if args.output is None:
-            _print(results)
-        else:
-            with whole_file(args.output) as temporary:
-                _write(results, temporary, suffix, args.resolve)
-            tell(f"wrote {args.output}{skipped.note}")
-    records.summarise()
-    return 1 if skipped.count else 0
-
-
-def _line(result: "Annotated", ascii_only: bool = False) -> str:
-    from spacy_corefner.records.jsonl import to_json
-
-    return json.dumps(to_json(result.record), ensure_ascii=ascii_only) + "\n"
-
-
-def _print(results: Iterable["Annotated"]) -> None:
+def run(args: argparse.Namespace, console: Console) -> None:
     from tqdm import tqdm
 
-    # JSON's escapes keep the output right where stdout is not UTF-8.
-    ascii_only = (sys.stdout.encoding or "utf-8").lower() != "utf-8"
-    for result in results:
-        if sys.stdout.isatty():
-            tqdm.write(_line(result, ascii_only), end="")
-        else:
-            print(_line(result, ascii_only), end="", flush=True)
+    from ..build.annotating import annotate, write_annotated
 
-
-def _write(results: Iterable["Annotated"], path: Path, suffix: str, resolved: bool) -> None:
-    if suffix == ".html":
-        from spacy_corefner.pages.texts import write_page
-
-        write_page((result.record for result in results), path, resolved)
-    elif suffix == ".spacy":
-        from spacy.tokens import DocBin
-
-        docs = DocBin(store_user_data=True)
+    results = annotate(
+        args.inputs, args.output, args.model, options_of(args), console, args.resolve
+    )
+    with closing(results):
+        if args.output:
+            write_annotated(results, args.output, args.resolve)
+            console.tell(f"wrote {args.output}{console.skipped_note}")
+            return
+        # JSON's escapes keep the output right where stdout is not UTF-8.
+        ascii_only = (sys.stdout.encoding or "utf-8").lower() != "utf-8"
         for result in results:
-            docs.merge(DocBin(store_user_data=True).from_bytes(result.docbin))
-        docs.to_disk(path)
-    else:
-        with path.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(map(_line, results))
+            if sys.stdout.isatty():
+                tqdm.write(result.line(ascii_only), end="")
+            else:
+                print(result.line(ascii_only), end="", flush=True)

@@ -1,23 +1,13 @@
 """`corefner convert`: annotated corpora to `.spacy` or document records."""
 
 import argparse
-import json
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from spacy_corefner.build.messages import Skipped
-from spacy_corefner.corpora.splits import CORPORA
-from spacy_corefner.errors import CorefnerError
-from spacy_corefner.files.output import check_not_input, whole_file
-from spacy_corefner.readers import FORMATS, read_inputs
-from spacy_corefner.records import docbin, jsonl
-from spacy_corefner.records.record import Record
-
-if TYPE_CHECKING:
-    from spacy.language import Language
+from ..build.converting import Counts, convert_corpus, convert_files
+from ..corpora.splits import CORPORA
+from ..errors import UsageError
+from ..readers import FORMATS
+from .console import Console, printable
 
 _EPILOG = """\
 examples:
@@ -26,7 +16,7 @@ examples:
   corefner convert assets --corpus stm -o corpus/stm"""
 
 
-def add_parser(subparsers: "argparse._SubParsersAction") -> None:
+def add_parser(subparsers: "argparse._SubParsersAction") -> argparse.ArgumentParser:
     parser = subparsers.add_parser(
         "convert",
         help="convert an annotated corpus to .spacy or .jsonl",
@@ -59,63 +49,20 @@ def add_parser(subparsers: "argparse._SubParsersAction") -> None:
         action="store_true",
         help="with --corpus, skip the checksums, to convert another release",
     )
-    parser.set_defaults(func=run, parser=parser)
+    return parser
 
 
-def run(args: argparse.Namespace) -> int:
-    if args.corpus and len(args.inputs) > 1:
-        args.parser.error("--corpus takes one INPUT, the folder that holds the assets")
-    if not args.corpus and args.output.suffix.lower() not in (".spacy", ".jsonl"):
-        args.parser.error(f"{args.output}: the output must end in .spacy or .jsonl")
-    if args.corpus:
-        splits = CORPORA[args.corpus](args.inputs[0], not args.no_check)
-        nlp = _tokenizer()
-        for stem, records in splits.items():
-            _write(args.output / f"{stem}.spacy", records, nlp)
-        return 0
-    return _convert_files(args.inputs, args.output, args.format)
-
-
-def _convert_files(inputs: Sequence[Path], output: Path, format: str | None) -> int:
-    check_not_input(output, inputs)
-    skipped = Skipped()
-    records = read_inputs(inputs, skipped, format)
-    first = next(records, None)
-    if first is None:
-        if not skipped.count:
-            raise CorefnerError(f"{inputs[0]}: found no documents")
-        return 1
-    nlp = _tokenizer() if output.suffix.lower() == ".spacy" else None
-    _write(output, chain([first], records), nlp)
-    return 1 if skipped.count else 0
-
-
-def _tokenizer() -> "Language":
-    import spacy
-
-    nlp = spacy.blank("en")
-    # The limit guards a model's memory, and no model runs here.
-    nlp.max_length = sys.maxsize
-    return nlp
-
-
-def _write(path: Path, records: Iterable[Record], nlp: "Language | None") -> None:
-    """Write a DocBin, or without `nlp` document records, and print what it holds."""
-    counts = dict.fromkeys(("documents", "entities", "clusters"), 0)
-
-    def counted() -> Iterator[Record]:
-        for record in records:
-            counts["documents"] += 1
-            counts["entities"] += len(record.ents or ())
-            counts["clusters"] += len(record.clusters or ())
-            yield record
-
-    if nlp is None:
-        with whole_file(path) as temporary, temporary.open("w", encoding="utf-8") as file:
-            for record in counted():
-                print(json.dumps(jsonl.to_json(record), ensure_ascii=False), file=file)
+def run(args: argparse.Namespace, console: Console) -> None:
+    if not args.corpus:
+        _print(args.output, convert_files(args.inputs, args.output, args.format, console))
+    elif len(args.inputs) > 1:
+        raise UsageError("--corpus takes one INPUT, the folder that holds the assets")
     else:
-        from spacy_corefner.records.docs import record_to_doc
+        for path, counts in convert_corpus(
+            args.corpus, args.inputs[0], args.output, not args.no_check
+        ):
+            _print(path, counts)
 
-        docbin.write(path, (record_to_doc(nlp, record) for record in counted()))
-    print(f"{path}:", ", ".join(f"{name} {count:,}" for name, count in counts.items()))
+
+def _print(path: Path, counts: Counts) -> None:
+    print(printable(f"{path}:"), ", ".join(f"{name} {count:,}" for name, count in counts.items()))

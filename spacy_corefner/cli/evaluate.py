@@ -1,26 +1,16 @@
 """`corefner evaluate`: a pipeline's scores on an annotated corpus."""
 
 import argparse
-import json
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from spacy_corefner.build.messages import Skipped, tell
-from spacy_corefner.build.models import NO_MODEL, check_model, load_model
-from spacy_corefner.cli.options import at_least
-from spacy_corefner.errors import CorefnerError
-from spacy_corefner.files.output import check_not_input, whole_file
-from spacy_corefner.pages.mistakes import error_page
-from spacy_corefner.readers import FORMATS, read_inputs
-from spacy_corefner.records.record import Record
-from spacy_corefner.scoring.evaluation import METRICS, OUTCOMES, score_pairs
+from ..build.models import DEFAULT_MODEL
+from ..readers import FORMATS
+from ..scoring.evaluation import METRICS, OUTCOMES
+from .console import Console, print_table, printable
+from .options import MODELS, add_gpu_option, options_of
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-
-_BATCH = 16
 _NAMES = {"muc": "MUC", "b3": "B3", "ceafe": "CEAF-e", "lea": "LEA", "conll": "CoNLL"}
 _EPILOG = """\
 examples:
@@ -28,7 +18,7 @@ examples:
   corefner evaluate dev.conllu --model general --errors errors.html"""
 
 
-def add_parser(subparsers: "argparse._SubParsersAction") -> None:
+def add_parser(subparsers: "argparse._SubParsersAction") -> argparse.ArgumentParser:
     parser = subparsers.add_parser(
         "evaluate",
         help="score a pipeline on an annotated corpus",
@@ -46,9 +36,9 @@ def add_parser(subparsers: "argparse._SubParsersAction") -> None:
     )
     parser.add_argument(
         "--model",
-        default="science",
+        default=DEFAULT_MODEL,
         metavar="M",
-        help="science (the default), general, an installed spaCy pipeline or a pipeline's folder",
+        help=f"{MODELS} (default: %(default)s)",
     )
     parser.add_argument(
         "--format", choices=FORMATS, help="the corpus's format (default: by name and content)"
@@ -59,97 +49,31 @@ def add_parser(subparsers: "argparse._SubParsersAction") -> None:
     parser.add_argument(
         "--errors", type=Path, metavar="FILE", help="write an HTML page of the mistakes"
     )
-    parser.add_argument(
-        "--gpu-id",
-        type=at_least(-1),
-        default=-1,
-        metavar="N",
-        help="run on this GPU (default: -1, the CPU)",
-    )
-    parser.set_defaults(func=run, parser=parser)
+    add_gpu_option(parser)
+    return parser
 
 
-def run(args: argparse.Namespace) -> int:
-    outputs = [path for path in (args.output, args.errors) if path]
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        args.parser.error("-o and --errors name the same file")
-    check_model(args.model)
-    for path in outputs:
-        check_not_input(path, args.inputs)
-    skipped = Skipped()
-    corpus = " ".join(map(str, args.inputs))
-    golds = list(read_inputs(args.inputs, skipped, args.format))
-    if skipped.count and not golds:
-        return 1
-    if all(gold.ents is None and gold.clusters is None for gold in golds):
-        raise CorefnerError(f"{corpus}: found no gold entities or clusters to score against")
-    with ExitStack() as stack:
-        temporary = {path: stack.enter_context(whole_file(path)) for path in outputs}
-        if args.model == NO_MODEL:
-            pairs = [(gold, gold) for gold in golds]
-        else:
-            pairs = _predict(_load(args.model, args.gpu_id), golds)
-        scores = score_pairs(pairs)
-        if not (scores["entities"] or scores["coreference"]):
-            raise CorefnerError(f"{args.model}: predicts nothing that {corpus} is annotated with")
-        if args.output:
-            data = {**scores, "model": args.model, "skipped": skipped.count}
-            temporary[args.output].write_text(json.dumps(data, indent=2) + "\n", "utf-8")
-        if args.errors:
-            page = error_page(pairs, f"Mistakes of {args.model} on {corpus}")
-            temporary[args.errors].write_text(page, "utf-8")
-    print(f"{args.model}, documents: {scores['documents']:,}{skipped.note}")
-    for rows in _tables(scores):
-        print(f"\n{_table(rows)}")
-    _warn_of_labels(scores["entities"])
-    return 1 if skipped.count else 0
+def run(args: argparse.Namespace, console: Console) -> None:
+    from ..build.evaluating import evaluate
+
+    scores = evaluate(args.inputs, args.model, options_of(args), console, args.output, args.errors)
+    print(f"{printable(args.model)}, documents: {scores['documents']:,}{console.skipped_note}")
+    for header, *rows in _tables(scores):
+        print()
+        print_table(header, rows, ".1f")
 
 
-def _load(model: str, gpu_id: int) -> "Language":
-    if gpu_id >= 0:
-        import spacy
-
-        try:
-            spacy.require_gpu(gpu_id)
-        except (ValueError, RuntimeError) as error:
-            raise CorefnerError(f"--gpu-id {gpu_id}: {error}") from error
-    return load_model(model)
-
-
-def _predict(nlp: "Language", golds: Sequence[Record]) -> list[tuple[Record, Record]]:
-    from tqdm import tqdm
-
-    from spacy_corefner.records.docs import doc_to_record, record_to_doc
-
-    # The pipeline gets the text alone: the gold's tokens would give its boundaries away.
-    bare = (record_to_doc(nlp, Record(gold.text, place=gold.place)) for gold in golds)
-    docs = nlp.pipe(bare, batch_size=_BATCH)
-    bar = tqdm(docs, "evaluating", len(golds), unit=" docs", leave=False, disable=None)
-    pairs = [(gold, doc_to_record(doc)) for gold, doc in zip(golds, bar, strict=True)]
-    for gold, predicted in pairs:
-        if not gold.text:  # spaCy counts an empty Doc as tagged, even with no tagger
-            predicted.ents = None
-    return pairs
-
-
-def _warn_of_labels(entities: dict[str, Any] | None) -> None:
-    if not (entities and entities["gold"] and entities["predicted"]):
-        return
-    if not any(label["gold"] and label["predicted"] for label in entities["labels"].values()):
-        tell("the model and the corpus share no entity label, so every entity counts as wrong")
-
-
-def _tables(scores: dict[str, Any]) -> Iterator[list[list[str]]]:
+def _tables(scores: dict[str, Any]) -> Iterator[list[list[Any]]]:
     if entities := scores["entities"]:
         labelled = [("all", entities), *entities["labels"].items()]
         yield [
             [_heading("Entities", entities, scores), "P", "R", "F1", "gold"],
-            *([label, *_prf(each), f"{each['gold']:,}"] for label, each in labelled),
+            *([label, *_prf(each), each["gold"]] for label, each in labelled),
         ]
         if entities["pairs"]:
             yield [
                 ["Repeated entities", "tagged differently", "pairs"],
-                ["all", _percent(entities["inconsistency"]), f"{entities['pairs']:,}"],
+                ["all", _percent(entities["inconsistency"]), entities["pairs"]],
             ]
     if coreference := scores["coreference"]:
         yield [
@@ -161,7 +85,7 @@ def _tables(scores: dict[str, Any]) -> Iterator[list[list[str]]]:
         yield [
             ["Pronouns", *OUTCOMES, "gold"],
             *(
-                [name, *(_percent(each[outcome]) for outcome in OUTCOMES), f"{each['count']:,}"]
+                [name, *(_percent(each[outcome]) for outcome in OUTCOMES), each["count"]]
                 for name, each in groups.items()
             ),
         ]
@@ -173,7 +97,7 @@ def _tables(scores: dict[str, Any]) -> Iterator[list[list[str]]]:
         yield [
             ["F1 by domain", "documents", *paths],
             *(
-                [name, f"{each['documents']:,}", *(_at(each, path) for path in paths.values())]
+                [name, each["documents"], *(_at(each, path) for path in paths.values())]
                 for name, each in scores["domains"].items()
             ),
         ]
@@ -184,23 +108,15 @@ def _heading(task: str, part: dict[str, Any], scores: dict[str, Any]) -> str:
     return task if scored == total else f"{task} (in {scored:,} of {total:,})"
 
 
-def _at(scores: Any, path: tuple[str, ...]) -> str:
+def _at(scores: Any, path: tuple[str, ...]) -> float | None:
     for key in path:
         scores = scores and scores[key]
     return _percent(scores)
 
 
-def _prf(score: dict[str, float]) -> list[str]:
+def _prf(score: dict[str, float]) -> list[float | None]:
     return [_percent(score[key]) for key in ("precision", "recall", "fscore")]
 
 
-def _percent(share: float | None) -> str:
-    return "-" if share is None else f"{100 * share:.1f}"
-
-
-def _table(rows: list[list[str]]) -> str:
-    from wasabi import table
-
-    aligns: Any = ["l"] + ["r"] * (len(rows[0]) - 1)
-    text = table(rows[1:], header=rows[0], divider=True, aligns=aligns, max_col=60)
-    return text.strip("\n")
+def _percent(share: float | None) -> float | None:
+    return None if share is None else 100.0 * share

@@ -1,15 +1,21 @@
-"""Arguments, checks and messages that several subcommands share."""
+"""The arguments that several subcommands share."""
 
 import argparse
-from collections.abc import Callable, Sequence
+import textwrap
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 
-from spacy_corefner.build.messages import Skipped, tell
-from spacy_corefner.errors import CorefnerError
-from spacy_corefner.files.source import STDIN, Options
-from spacy_corefner.readers import FORMATS
-from spacy_corefner.readers.papers import Papers
+from ..build.models import DEFAULT_MODEL
+from ..build.options import Options
+from ..bundled import BUNDLED
+from ..readers import FORMATS
+
+MODELS = f"{', '.join(BUNDLED)}, an installed spaCy pipeline or a pipeline's folder"
+
+
+def options_of(args: argparse.Namespace) -> Options:
+    return Options.of({field.name: getattr(args, field.name, None) for field in fields(Options)})
 
 
 def add_annotation_options(parser: argparse.ArgumentParser) -> None:
@@ -23,10 +29,10 @@ def add_annotation_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--model",
-        default="science",
+        default=DEFAULT_MODEL,
         metavar="M",
-        help="science (the default), general, an installed spaCy pipeline, a pipeline's folder, "
-        "or none to take the entities and clusters that the input carries",
+        help=f"{MODELS}; or none, to take the entities and clusters that the input carries "
+        "(default: %(default)s)",
     )
     parser.add_argument(
         "--workers",
@@ -41,7 +47,18 @@ def add_annotation_options(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="accept texts of up to N characters (default: 1000000)",
     )
+    add_gpu_option(parser)
     _add_reading_options(parser)
+
+
+def add_gpu_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--gpu-id",
+        type=at_least(-1),
+        default=-1,
+        metavar="N",
+        help="run the model on this GPU, in larger batches (default: -1, the CPU)",
+    )
 
 
 def _add_reading_options(parser: argparse.ArgumentParser) -> None:
@@ -52,30 +69,10 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
         )
     group.add_argument("--format", choices=FORMATS, metavar="F", help=", ".join(FORMATS))
     group.add_argument(
-        "--encoding",
-        type=_encoding,
-        metavar="E",
-        help="of files with no byte order mark, such as mac-roman or gbk",
+        "--encoding", metavar="E", help="of files with no byte order mark, such as mac-roman or gbk"
     )
-    group.add_argument(
-        "--separator", type=_separator, metavar="C", help="a table's, as one character or `tab`"
-    )
+    group.add_argument("--separator", metavar="C", help="a table's, as one character or `tab`")
     group.add_argument("--sheet", metavar="NAME", help="the sheet to read of a workbook")
-
-
-def _encoding(name: str) -> str:
-    try:
-        "a".encode(name)
-    except (LookupError, ValueError):
-        raise argparse.ArgumentTypeError(f"{name!r} is no encoding; try cp1252") from None
-    return name
-
-
-def _separator(text: str) -> str:
-    text = "\t" if text in ("tab", r"\t") else text
-    if len(text) != 1 or text in '"\r\n':
-        raise argparse.ArgumentTypeError("give one character, or `tab`")
-    return text
 
 
 def at_least(minimum: int) -> Callable[[str], int]:
@@ -87,42 +84,21 @@ def at_least(minimum: int) -> Callable[[str], int]:
     return number
 
 
-def check_paths(inputs: Sequence[Path], output: Path | None) -> None:
-    """Refuse, before any work is done, a missing input or an output that would replace one."""
-    inputs = [path for path in inputs if path != STDIN] + _redirected(inputs)
-    for path in inputs:
-        if not path.exists():
-            raise CorefnerError(f"{path}: no such file or folder")
-    if output is None or not output.exists():
-        return
-    if output.is_dir():
-        raise CorefnerError(f"{output}: this is a folder; give a file name")
-    for path in inputs:
-        if path.samefile(output):
-            raise CorefnerError(f"{output}: this file is an input; write to another place")
-        # By identity, because either name may be a link.
-        if any(file.exists() and file.samefile(output) for file in path.rglob("*")):
-            raise CorefnerError(
-                f"{output}: this file is in the input folder {path}; write to another place"
-            )
+def graph_parser(
+    subparsers: argparse._SubParsersAction, name: str, summary: str, about: str, *examples: str
+) -> argparse.ArgumentParser:
+    parser = subparsers.add_parser(
+        name,
+        help=summary,
+        description=textwrap.fill(about, 79),
+        epilog=f"\n  corefner {name} graph.duckdb ".join(["examples:", *examples]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("graph", type=Path, metavar="GRAPH", help="a file from `corefner build`")
+    return parser
 
 
-def _redirected(inputs: Sequence[Path]) -> list[Path]:
-    """With `- < a.jsonl`, that file is an input too."""
-    return [path for path in [Path("/dev/stdin")] if STDIN in inputs and path.is_file()]
-
-
-class Inputs(Papers):
-    """The documents that `add_annotation_options`' arguments name, one for each paper."""
-
-    def __init__(self, args: argparse.Namespace, skipped: Skipped) -> None:
-        options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
-        super().__init__(args.inputs, skipped, options, tell, args.output)
-
-    def summarise(self) -> None:
-        """Say what was left out without being an error. Call it once the records are read."""
-        for left, what in ((self.no_abstract, "with no abstract"), (self.duplicates, "duplicate")):
-            if left.count:
-                records = "record" if left.count == 1 else "records"
-                kind = f"{what} {records}" if left is self.duplicates else f"{records} {what}"
-                tell(f"left out {left.count:,} {kind} (first at {left.first})")
+def add_generic_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--generic", action="store_true", help='also rank bare words like "method" and "results"'
+    )

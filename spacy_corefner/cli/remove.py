@@ -3,11 +3,10 @@
 import argparse
 from pathlib import Path
 
-from spacy_corefner.build.messages import tell
-from spacy_corefner.errors import CorefnerError
+from .console import Console
 
 
-def add_parser(subparsers: argparse._SubParsersAction) -> None:
+def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
     parser = subparsers.add_parser(
         "remove",
         help="take documents out of a graph",
@@ -17,32 +16,10 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     )
     parser.add_argument("graph", type=Path, metavar="GRAPH", help="a file made by `corefner build`")
     parser.add_argument("ids", nargs="+", metavar="ID", help="a document's id or DOI")
-    parser.set_defaults(func=run)
+    return parser
 
 
-def run(args: argparse.Namespace) -> int:
-    from spacy_corefner.build.updates import Update, describe
-    from spacy_corefner.graph.store.file import edit_graph, read_meta
-    from spacy_corefner.graph.store.settings import Settings
+def run(args: argparse.Namespace, console: Console) -> None:
+    from ..build.building import remove_documents
 
-    with edit_graph(args.graph) as graph:
-        rows = graph.execute("SELECT id, doi FROM documents").fetchall()
-        known = {doi: doc for doc, doi in rows} | {doc: doc for doc, _ in rows}
-        found = {given: known.get(given) or _by_doi(given, known) for given in args.ids}
-        if unknown := [repr(given) for given, doc in found.items() if doc is None]:
-            raise CorefnerError(
-                f"{args.graph}: no document has the id or DOI {', '.join(unknown)}, "
-                "so nothing was removed"
-            )
-        leaving = {doc for doc in found.values() if doc}
-        update = Update(graph, Settings.of(read_meta(graph)))
-        update.derive(leaving)
-        update.merge(leaving)
-        left = describe(graph)
-    tell(f"removed {len(leaving):,} from {args.graph}: {left}")
-    return 0
-
-
-def _by_doi(given: str, known: dict[str, str]) -> str | None:
-    """A DOI may be given in capitals, or as an address."""
-    return known.get(given[given.index("10.") :].lower()) if "10." in given else None
+    remove_documents(args.graph, args.ids, console)

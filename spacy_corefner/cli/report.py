@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from spacy_corefner.build.messages import tell
-from spacy_corefner.cli.options import at_least, check_paths
-from spacy_corefner.cli.reading import graph_parser, opened, printable
+from ..build.outputs import MAX_MENTIONS, write_report
+from .console import Console
+from .options import at_least, graph_parser
 
 
-def add_parser(subparsers: argparse._SubParsersAction) -> None:
+def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
     parser = graph_parser(
         subparsers,
         "report",
@@ -27,25 +27,13 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument(
         "--max-mentions",
         type=at_least(1),
-        default=40_000,
+        default=MAX_MENTIONS,
         metavar="N",
         help="quote at most N mentions; a larger graph keeps its commonest concepts, and the page "
-        "says so (default: 40000)",
+        "says so (default: %(default)s)",
     )
-    parser.set_defaults(func=run)
+    return parser
 
 
-def run(args: argparse.Namespace) -> int:
-    from spacy_corefner.files.output import whole_file
-    from spacy_corefner.pages.report import report_page
-
-    with opened(args.graph) as graph:
-        output = args.output or args.graph.with_suffix(".html")
-        check_paths([args.graph], output)
-        with whole_file(output) as temporary:
-            page, left_out = report_page(graph, printable(args.graph.stem), args.max_mentions)
-            temporary.write_text(page, "utf-8", newline="\n")
-    tell(f"wrote {output}; open it in a browser")
-    if left_out:
-        tell(f"{left_out} A higher --max-mentions adds more.")
-    return 0
+def run(args: argparse.Namespace, console: Console) -> None:
+    write_report(args.graph, args.output, args.max_mentions, console)

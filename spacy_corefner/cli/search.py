@@ -5,28 +5,22 @@ import sys
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from spacy_corefner.build.messages import tell
-from spacy_corefner.cli.options import at_least
-from spacy_corefner.cli.reading import (
-    add_generic_option,
-    graph_parser,
-    opened,
-    print_table,
-    printable,
-    wrapped,
-)
+from ..build.outputs import opened
+from ..errors import UsageError
+from .console import Console, print_table, printable, wrapped
+from .options import add_generic_option, at_least, graph_parser
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
-    from spacy_corefner.graph.query.search import Match, Mention, Merge
+    from ..graph.query.search import Match, Mention, Merge
 
 # Concepts that share the name, as the meanings of a short form do. Any more are only listed.
 _IN_FULL = 3
 _ALIASES = 20
 
 
-def add_parser(subparsers: argparse._SubParsersAction) -> None:
+def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
     parser = graph_parser(
         subparsers,
         "search",
@@ -47,22 +41,22 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     )
     parser.add_argument("--explain", action="store_true", help="say why each name was merged")
     add_generic_option(parser)
-    parser.set_defaults(func=run)
+    return parser
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace, console: Console) -> int:
     query = " ".join(args.query).strip()
     if not query:
-        args.usage_error("give a name to search for")
+        raise UsageError("give a name to search for")
 
-    from spacy_corefner.graph.query.search import CASELESS, EXACT, SIMILAR, distinct_names, find
+    from ..graph.query.search import CASELESS, EXACT, SIMILAR, distinct_names, find
 
-    with opened(args.graph) as graph:
+    with opened(args.graph, console) as graph:
         found = find(graph, query, _IN_FULL + args.top + 1)
         if not found or found[0].fit == SIMILAR:
             close = "; ".join(dict.fromkeys(match.alias for match in found[:5]))
             hint = f". The closest: {close}" if close else ""
-            tell(printable(f'no concept matches "{query}"{hint}'))
+            console.fail(f'no concept matches "{query}"{hint}')
             return 1
         if found[0].fit in (EXACT, CASELESS):
             rivals = (m for m in found[1:] if m.fit == found[0].fit and _is_proper_name(m))
@@ -94,7 +88,7 @@ def _is_proper_name(match: "Match") -> bool:
 
 
 def _print_concept(graph: "Connection", match: "Match", args: argparse.Namespace) -> None:
-    from spacy_corefner.graph.query import search
+    from ..graph.query import search
 
     title = printable(f"{match.name} ({match.label})")
     print(f"{title}\n{'=' * min(len(title), 79)}")

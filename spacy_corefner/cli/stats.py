@@ -4,21 +4,15 @@ import argparse
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from spacy_corefner.cli.options import at_least
-from spacy_corefner.cli.reading import (
-    add_generic_option,
-    graph_parser,
-    opened,
-    print_table,
-    printable,
-    wrapped,
-)
+from ..build.outputs import opened
+from .console import Console, print_table, printable, wrapped
+from .options import add_generic_option, at_least, graph_parser
 
 if TYPE_CHECKING:
-    from spacy_corefner.graph.query.stats import DomainRow, TopConcept
+    from ..graph.query.stats import DomainRow, TopConcept
 
 
-def add_parser(subparsers: argparse._SubParsersAction) -> None:
+def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
     parser = graph_parser(
         subparsers,
         "stats",
@@ -35,17 +29,17 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
         help="concepts in each ranking (default: 20 in all, and 5 for a type)",
     )
     add_generic_option(parser)
-    parser.set_defaults(func=run)
+    return parser
 
 
-def run(args: argparse.Namespace) -> int:
-    from spacy_corefner.graph.query.read import count_rows
-    from spacy_corefner.graph.query.search import distinct_names
-    from spacy_corefner.graph.query.stats import domain_table, top_concepts
-    from spacy_corefner.graph.store.file import read_meta
+def run(args: argparse.Namespace, console: Console) -> None:
+    from ..graph.query.read import count_rows
+    from ..graph.query.search import distinct_names
+    from ..graph.query.stats import domain_table, top_concepts
+    from ..graph.store.file import read_meta
 
     in_all, a_type = (20, 5) if args.top is None else (args.top, args.top)
-    with opened(args.graph) as graph:
+    with opened(args.graph, console) as graph:
         meta, counts, table = read_meta(graph), count_rows(graph), domain_table(graph)
         several = len(table) > 3
         top = top_concepts(graph, in_all, by_domain=False, by_label=False, generic=args.generic)
@@ -72,7 +66,6 @@ def run(args: argparse.Namespace) -> int:
         print_table(("concept", "type", "documents", "mentions"), rows)
     if in_all and not args.generic:
         print('\nBare words like "method" are left out of the rankings; --generic includes them.')
-    return 0
 
 
 def _print_domains(table: list["DomainRow"]) -> None:

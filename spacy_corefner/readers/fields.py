@@ -65,7 +65,8 @@ def to_paper(fields: Mapping[str, str], source: Source, line: int, own_id: str =
     record.doi = next(filter(None, map(to_doi, filled(*NAMES["doi"]))), None)
     record.year = next(filter(None, map(to_year, filled(*NAMES["year"]))), None)
     record.domain = first(fold(options.domain_field or "domain"))
-    record.id = first(fold(options.id_field or own_id)) or record.doi or _service_id(fields)
+    own = first(fold(options.id_field or own_id))
+    record.id, record.id_kind = own or record.doi or _service_id(fields), "own" if own else "paper"
     for flag, name in (("--id-field", options.id_field), ("--domain-field", options.domain_field)):
         if name and text and not first(fold(name)):
             source.notes.add(f'some records have no "{name}" ({flag}), and got the default')

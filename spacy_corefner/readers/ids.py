@@ -2,9 +2,9 @@
 
 import os
 import sqlite3
-from hashlib import sha256
 from pathlib import Path
 
+from ..records.identity import digest
 from ..records.record import Record
 
 
@@ -17,7 +17,7 @@ class Tally:
 
     def add(self, key: str) -> int:
         """How often the key has been added, this time included."""
-        row = (_digest(key)[:32],)
+        row = (digest(key),)
         self._db.execute(
             "INSERT INTO tally VALUES (?, 1) ON CONFLICT (key) DO UPDATE SET count = count + 1", row
         )
@@ -25,10 +25,6 @@ class Tally:
 
     def close(self) -> None:
         self._db.close()
-
-
-def _digest(text: str) -> str:
-    return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
 
 
 def printable(name: str) -> str:
@@ -45,7 +41,7 @@ def paper_id(record: Record, path: Path, tally: Tally) -> str:
     if not is_whole_file(record, path):
         return record.doi or _text_id(record, path, tally)
     folder = path.parent.resolve()
-    return printable(f"{folder.name}-{_digest(str(folder))[:8]}/{path.name}")
+    return printable(f"{folder.name}-{digest(str(folder))[:8]}/{path.name}")
 
 
 def corpus_id(record: Record, path: Path, tally: Tally) -> str:
@@ -60,6 +56,6 @@ def corpus_id(record: Record, path: Path, tally: Tally) -> str:
 def _text_id(record: Record, path: Path, tally: Tally) -> str:
     """Repeats get a number: within one file if they have a title, and else within the run."""
     words = f"{record.title or ''}\0{record.text}".split()
-    name = f"text:{_digest(' '.join(words))[:16]}"
+    name = f"text:{digest(' '.join(words))[:16]}"
     count = tally.add(f"{path if record.title else ''}\0{name}")
     return name if count == 1 else f"{name}-{count}"

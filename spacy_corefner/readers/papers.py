@@ -1,18 +1,21 @@
 """What `annotate` and `build` read: one document for each paper that has a text."""
 
-from collections.abc import Callable, Iterator, Sequence
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 from pathlib import Path
+from tempfile import gettempdir
 
+from ..errors import CorefnerError
 from ..files.source import STDIN, Options
+from ..records.identity import Paper, Register, called, same_paper, second_id
 from ..records.record import NoAbstract, Record
-from .fields import SERVICES
 from .ids import Tally, is_whole_file, paper_id, printable
 from .inputs import OnError, find_files, read_file
-
-_DERIVED = tuple(f"{name}:" for name in (*SERVICES, "text"))
+from .objects import read_objects
 
 
 @dataclass
@@ -26,41 +29,97 @@ class LeftOut:
 
 
 class Papers:
-    """Iterate once. The counts are complete after that."""
+    """The papers of paths, record dicts and Docs. Iterate once; the counts are complete after that.
+
+    Without `unique_ids`, records that only share an id of the user's all come back.
+    """
 
     def __init__(
         self,
-        paths: Sequence[Path],
+        inputs: Iterable[object],
         on_error: OnError,
         options: Options | None = None,
         on_note: Callable[[str], None] | None = None,
         output: Path | None = None,
+        *,
+        on_duplicate: Callable[[str], None] | None = None,
+        unique_ids: bool = False,
     ) -> None:
-        self._find = partial(find_files, paths, on_error, output=output)
-        self._read = partial(
-            read_file, options=options or Options(), on_error=on_error, on_note=on_note
-        )
+        self._inputs, self._unique_ids = inputs, unique_ids
+        self._on_error, self._on_duplicate = on_error, on_duplicate
+        self._find = partial(find_files, on_error=on_error, output=output)
+        self._how = (options or Options(), on_error, on_note)
         self.no_abstract, self.duplicates = LeftOut(), LeftOut()
 
     def __iter__(self) -> Iterator[Record]:
-        with closing(Tally()) as tally:
-            for path in self._find(tally):
-                for record in self._read(path):
+        try:
+            with closing(Tally()) as tally, closing(Register()) as earlier:
+                for path, record in self._records(tally):
                     if isinstance(record, NoAbstract):
                         self.no_abstract.add(record)
                         continue
-                    record.id = record.id or paper_id(record, path, tally)
-                    record.domain = record.domain or _domain(path, record)
-                    key = record.doi or (record.id if record.id.startswith(_DERIVED) else None)
-                    if key and tally.add(key) > 1:
-                        self.duplicates.add(record)
-                    else:
+                    _complete(record, path, tally)
+                    if self._is_new(record, earlier):
                         yield record
+        except sqlite3.OperationalError as error:
+            raise CorefnerError(f"{gettempdir()}: cannot write here: {error}") from error
+
+    def _records(self, tally: Tally) -> Iterator[tuple[Path, Record]]:
+        """Each with its file. An object has none, like a record on stdin."""
+        numbered = enumerate(self._inputs)
+        for are_paths, group in groupby(numbered, lambda item: isinstance(item[1], Path)):
+            if are_paths:
+                for path in self._find([Path(str(path)) for _, path in group], tally=tally):
+                    yield from ((path, record) for record in read_file(path, *self._how))
+            else:
+                yield from ((STDIN, record) for record in read_objects(group, *self._how))
+
+    def _is_new(self, record: Record, earlier: Register) -> bool:
+        paper, is_taken = Paper.of(record), False
+        for other in earlier.near(paper):
+            together = paper.file == other.file
+            reason = same_paper(paper, other, together)
+            is_taken |= paper.id == other.id
+            if paper.id == other.id and paper.has_own_id and not (reason and paper.doi):
+                if not self._unique_ids:
+                    continue
+                if paper.id_kind == "name" and (reason or together):
+                    if paper.digest != other.digest:
+                        self._on_error(_id_in_use(record, other))
+                        return False
+                    reason = "id and text"
+            if reason:
+                self._leave_out(record, other, reason)
+                return False
+        if is_taken and not paper.has_own_id:
+            record.id, record.id_kind = second_id(paper), "paper"
+        earlier.add([paper._replace(id=record.id or "")])
+        return True
+
+    def _leave_out(self, record: Record, first: Paper, reason: str) -> None:
+        self.duplicates.add(record)
+        if self._on_duplicate:
+            self._on_duplicate(
+                f"{record.place}: left out {called(record)}, which has the same {reason} as "
+                f"{first.place}; to keep this one instead, give it first, "
+                "and to keep both, give each a DOI of its own"
+            )
 
 
-def _domain(path: Path, record: Record) -> str | None:
-    if path == STDIN or not path.is_file():
-        return None
-    if is_whole_file(record, path):
-        return printable(path.parent.resolve().name) or None
-    return printable((path.with_suffix("") if path.suffix.lower() == ".gz" else path).stem)
+def _id_in_use(record: Record, first: Paper) -> CorefnerError:
+    return CorefnerError(
+        f"{record.place}: the id {record.id!r} belongs to a different record, at {first.place}; "
+        "give each its own id"
+    )
+
+
+def _complete(record: Record, path: Path, tally: Tally) -> None:
+    """Give it its file, and the id and the domain that it lacks."""
+    is_whole = is_whole_file(record, path)
+    if not record.id:
+        record.id, record.id_kind = paper_id(record, path, tally), "file" if is_whole else "paper"
+    if path != STDIN and path.is_file():
+        folder = path.parent.resolve()
+        stem = (path.with_suffix("") if path.suffix.lower() == ".gz" else path).stem
+        record.file = printable(str(folder / path.name))
+        record.domain = record.domain or printable(folder.name if is_whole else stem) or None

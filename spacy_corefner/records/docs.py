@@ -35,7 +35,13 @@ def record_to_doc(nlp: "Language", record: Record) -> Doc:
             f"{place}: the text has {len(record.text):,} characters and the limit "
             f"(nlp.max_length) is {nlp.max_length:,}; split it into several documents"
         )
-    doc = split_tokens(nlp.make_doc(record.text), set(_annotated(record)))
+    return set_annotations(nlp.make_doc(record.text), record)
+
+
+def set_annotations(doc: Doc, record: Record) -> Doc:
+    """The record on a Doc of its bare text. It is another Doc if tokens had to be split."""
+    place = record.place or record.id or "record"
+    doc = split_tokens(doc, set(_annotated(record)))
     first = {token.idx: token.i for token in doc}
     past = {token.idx + len(token): token.i + 1 for token in doc}
 
@@ -54,12 +60,17 @@ def record_to_doc(nlp: "Language", record: Record) -> Doc:
         write_clusters(doc, [[(first[s], past[e]) for s, e in group] for group in record.clusters])
     if record.mentions is not None:
         doc.spans[MENTIONS] = spans(record.mentions)
+    set_fields(doc, record)
+    return doc
+
+
+def set_fields(doc: Doc, record: Record) -> None:
+    """Keep the id, the title and the other fields that a Doc has no place for."""
     fields = {name: getattr(record, name) for name in _KEPT}
     concepts = None if record.concepts is None else [asdict(c) for c in record.concepts]
     doc.user_data[_FIELDS] = json.dumps(
         {"version": _VERSION, **fields, "concepts": concepts, "extra": record.extra}
     )
-    return doc
 
 
 def doc_to_record(doc: Doc, source: Record | None = None) -> Record:

@@ -1,7 +1,7 @@
 """The document record: a text with its annotations, as character offsets."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 # Characters of the text, the end exclusive.
 Offsets = tuple[int, int]
@@ -45,6 +45,12 @@ class Record:
     extra: dict[str, Any] = field(default_factory=dict)
     # Where it was read, for messages: "abstracts.jsonl:12".
     place: str = field(default="", compare=False)
+    # The full path of that file, if it is one.
+    file: str = field(default="", compare=False)
+    # Whose the id is: the user's, the paper's (its DOI, a service's number, a hash), or its file's.
+    id_kind: Literal["own", "paper", "file"] = field(default="own", compare=False)
+    # Whether it was given as a Doc, whose annotations no model replaces.
+    from_doc: bool = field(default=False, compare=False)
 
 
 class NoAbstract(Record):

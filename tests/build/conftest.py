@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_corefner.build import jobs as annotator
-from spacy_corefner.build.models import load_model
+from spacy_corefner.build.jobs import Job
 from spacy_corefner.cli import main
 from spacy_corefner.graph.store.file import open_graph
 
@@ -70,18 +69,12 @@ class Desk:
                 connection.execute(f"FROM {table} ORDER BY ALL").fetchall()
                 for table in ("documents", "entities", "clusters")
             ]
+        assert stored[0] and concepts, "an empty graph equals any other"
         return stored, sorted(map(sorted, concepts.values()))
 
 
-@pytest.fixture(scope="session")
-def blank():
-    return spacy.blank("en")
-
-
 @pytest.fixture
-def desk(tmp_path, monkeypatch, blank):
-    # Making a tokeniser takes longer than a small build.
-    monkeypatch.setattr(annotator, "load_model", lambda m: blank if m == "none" else load_model(m))
+def desk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return Desk()
 
@@ -102,13 +95,11 @@ def ruler(tmp_path):
 @pytest.fixture
 def annotated(monkeypatch):
     """The ids of the documents that a model has been given, in this process."""
-    from spacy_corefner.build.updates import GraphJob
+    ids, real = [], Job.annotated
 
-    ids, make_doc = [], GraphJob._make_doc
+    def noting(job, record, doc):
+        ids.append(record.id)
+        return real(job, record, doc)
 
-    def noting(job, record):
-        ids.extend([] if job.as_given else [record.id])
-        return make_doc(job, record)
-
-    monkeypatch.setattr(GraphJob, "_make_doc", noting)
+    monkeypatch.setattr(Job, "annotated", noting)
     return ids

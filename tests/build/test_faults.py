@@ -1,10 +1,12 @@
 """Kills, full disks, other writers and other files."""
 
+import gzip
 import os
 import signal
 import sqlite3
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -44,9 +46,9 @@ def kill_at():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", KILLER], **pipes) as killer:
 
-        def run(moment, *options):
+        def run(moment, *options, command="build {} -o {} --model {}"):
             paths = [Path(name).resolve() for name in ("in.jsonl", "g.duckdb", "ruler")]
-            command = "build {} -o {} --model {}".format(*paths)
+            command = command.format(*paths)
             print(moment, command, *options, file=killer.stdin, flush=True)
             assert int(killer.stdout.readline()) == -signal.SIGKILL
 
@@ -61,10 +63,10 @@ def files():
 @pytest.mark.parametrize(
     ("moment", "stored"),
     [
-        ("graph.store set_meta 1", None),
-        ("graph.write add_documents 1", 0),
-        ("graph.write add_concepts 4", 24),
-        ("graph.merge set_meta 1", 40),
+        ("graph.store.file set_meta 1", None),
+        ("graph.update.write add_documents 1", 0),
+        ("graph.update.write add_concepts 4", 24),
+        ("graph.update.merge set_meta 1", 40),
     ],
 )
 def test_a_killed_build_goes_on(desk, ruler, kill_at, annotated, moment, stored):
@@ -74,7 +76,8 @@ def test_a_killed_build_goes_on(desk, ruler, kill_at, annotated, moment, stored)
         with open_graph(Path("g.duckdb")) as graph:
             assert len(graph.execute("FROM documents").fetchall()) == stored
             assert unfinished(graph) == bool(stored)
-        assert main(["export", "g.duckdb", "-o", "in.jsonl"]) == main(["stats", "g.duckdb"]) == 0
+        assert main(["export", "g.duckdb", "-o", "c.csv"]) == main(["stats", "g.duckdb"]) == 0
+        Path("c.csv").unlink()
     annotated.clear()
     assert desk.build(PAPERS, model="ruler") == 0
     assert annotated == [f"d{i}" for i in range(stored or 0, 40)]
@@ -86,7 +89,7 @@ def test_a_killed_build_goes_on(desk, ruler, kill_at, annotated, moment, stored)
 def test_a_killed_reannotation_goes_on(desk, ruler, kill_at, annotated):
     desk.build(PAPERS, model=ruler("zinc"))
     desk.build(PAPERS, model=ruler("tin"), graph="fresh")
-    kill_at("graph.write add_concepts 3", "--reannotate")
+    kill_at("graph.update.write add_concepts 3", "--reannotate")
     annotated.clear()
     assert desk.build(PAPERS, model="ruler") == 1
     assert desk.build(PAPERS, "--reannotate", model="ruler") == 0
@@ -98,10 +101,44 @@ def test_a_killed_reannotation_goes_on(desk, ruler, kill_at, annotated):
 def test_a_deleted_graphs_log_stays_out_of_a_new_one(desk, ruler, kill_at):
     desk.save(PAPERS)
     ruler(*METALS)
-    kill_at("graph.write add_concepts 2")
+    kill_at("graph.update.write add_concepts 2")
     Path("g.duckdb").unlink()
     assert desk.build(desk.studied("lead")) == 0
     assert desk.query("SELECT id FROM documents") == [("lead",)]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.parametrize("moment", ["graph.store.file migrate 1", "graph.update.merge set_meta 1"])
+def test_a_killed_upgrade_leaves_one_format_or_the_other(desk, kill_at, moment):
+    released = Path(__file__).parents[1] / "released" / "graphs" / "rules.duckdb.gz"
+    Path("g.duckdb").write_bytes(gzip.decompress(released.read_bytes()))
+    before = desk.content()
+    kill_at(moment, command="remove {1} coat")
+    [(version,)] = desk.query("SELECT value FROM meta WHERE key = 'format_version'")
+    assert (version == "1", desk.content()) == ("migrate" in moment, before)
+    assert main(["remove", "g.duckdb", "coat"]) == 0
+    assert (len(desk.query("FROM documents")), files()) == (3, ["g.duckdb"])
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.parametrize(
+    ("moment", "output", "made"),
+    [
+        ("graph.exports.turtle stream 2", "out/g.ttl", ["g.ttl"]),
+        (
+            "graph.exports.neo4j stream 3",
+            "out --format neo4j",
+            ["concepts.csv", "mentions.csv", "papers.csv"],
+        ),
+    ],
+)
+def test_a_rerun_clears_what_a_killed_export_left(desk, kill_at, moment, output, made):
+    desk.build(desk.studied("zinc"))
+    kill_at(moment, command=f"export {{1}} -o {Path.cwd()}/{output}")
+    left = {each.name for each in Path("out").iterdir()}
+    assert left and left.isdisjoint(made)
+    assert main(["export", "g.duckdb", "-o", *output.split()]) == 0
+    assert sorted(each.name for each in Path("out").iterdir()) == made
 
 
 def test_ctrl_c_keeps_the_finished_batches(desk, ruler, monkeypatch, capsys):
@@ -157,12 +194,12 @@ def run_sql(path, sql, connect=duckdb.connect):
 
 def newer(path):
     assert main(["build", "in.jsonl", "--model=none", "-o", str(path)]) == 0
-    run_sql(path, "UPDATE meta SET value = '2' WHERE key = 'format_version'")
+    run_sql(path, "UPDATE meta SET value = '99' WHERE key = 'format_version'")
 
 
-def cut_short(path):
-    newer(path)
-    path.write_bytes(path.read_bytes()[:5000])
+def cut_short(path, share=0.005):
+    assert main(["build", "in.jsonl", "--model=none", "-o", str(path)]) == 0
+    os.truncate(path, int(share * path.stat().st_size))
 
 
 @pytest.mark.parametrize(
@@ -172,8 +209,9 @@ def cut_short(path):
         (lambda path: path.touch(), "not a graph"),
         (lambda path: run_sql(path, "CREATE TABLE t (a)", sqlite3.connect), "not a graph"),
         (lambda path: run_sql(path, "CREATE TABLE meta (a INT)"), "not a graph"),
-        (newer, "newer format 2"),
-        (cut_short, "Error"),
+        (newer, "newer format 99"),
+        (cut_short, "damaged or cut short"),
+        (partial(cut_short, share=0.5), "damaged or cut short"),
     ],
 )
 def test_other_files_are_refused_and_left_alone(desk, make, cause, capsys):

@@ -22,9 +22,9 @@ OPTIONS += [["--synonyms=same"], ["--never-merge=never"]]
 @pytest.mark.parametrize("seed", range(3))
 def test_any_history_equals_a_fresh_build(desk, seed, monkeypatch):
     rng = random.Random(seed)
-    monkeypatch.setattr(merge, "_DOCUMENTS_A_STEP", 2)
-    monkeypatch.setattr(links, "_NAMES_A_PAGE", 5)
-    monkeypatch.setattr(links, "_BLOCKS_A_PAGE", 2)
+    monkeypatch.setattr(merge, "DOCUMENTS_A_STEP", 2)
+    monkeypatch.setattr(links, "NAMES_A_PAGE", 5)
+    monkeypatch.setattr(links, "BLOCKS_A_PAGE", 2)
     Path("same").write_text("zinc,spelter\nglass,CO")
     Path("never").write_text("glass,glasses\nwave guide,waveguide")
 
@@ -105,7 +105,7 @@ def test_new_naming_code_derives_all_again_without_a_model(desk, ruler, annotate
     monkeypatch.setattr("spacy_corefner.graph.update.derive.is_generic", lambda name: True)
     assert main(["build", "-o", "g.duckdb"]) == 0
     assert desk.query("SELECT generic FROM concepts") == [(False,), (False,)]
-    monkeypatch.setattr(settings, "_code", lambda: "another release")
+    monkeypatch.setattr(settings, "DERIVATION", settings.DERIVATION + 1)
     assert main(["build", "-o", "g.duckdb"]) == 0
     assert desk.query("SELECT generic FROM concepts") == [(True,), (True,)]
     assert annotated == ["zinc", "tin"]
@@ -171,7 +171,8 @@ def test_one_paper_from_two_exports_is_one_document(desk, ids, capsys):
     desk.build([{**first, "text": "We cut iron."}], file="a.jsonl")
     assert desk.groups() == [["iron"]]
     assert main(["remove", "g.duckdb", "https://doi.org/10.1000/AB"]) == 0
-    assert desk.content() == ([[], [], []], [])
+    tables = ("documents", "entities", "concepts", "mentions", "aliases", "doc_concepts")
+    assert [desk.query(f"FROM {table}") for table in tables] == [[]] * 6
 
 
 def test_two_papers_that_share_a_file_name_stay_two(desk, ruler):

@@ -11,7 +11,7 @@ from spacy_corefner.errors import CorefnerError
 
 # A spawned worker has to import its job by name, which pytest's test modules do not allow.
 JOBS = """
-import os, signal
+import os, signal, sys, threading, time
 from spacy_corefner.errors import CorefnerError
 
 def make():
@@ -20,9 +20,18 @@ def make():
     def job(batch):
         if batch == "die":
             os.kill(os.getpid(), signal.SIGKILL)
+        if batch == "die while sending":
+            threading.Thread(target=kill_the_sender, daemon=True).start()
+            return bytes(100_000_000)
         return batch, torch.get_num_threads(), os.environ["OMP_NUM_THREADS"]
 
     return job
+
+def kill_the_sender():
+    while sys._current_frames()[threading.main_thread().ident].f_code.co_name != "_send":
+        time.sleep(0.0005)
+    time.sleep(0.002)
+    os.kill(os.getpid(), signal.SIGKILL)
 
 def refuse():
     raise CorefnerError("no such model")
@@ -46,9 +55,10 @@ def test_an_endless_input_streams_in_order_on_one_thread_each(jobs):
     assert next(batches) <= 50 + 2 * BATCHES_A_WORKER
 
 
-def test_a_dead_worker_is_an_error(jobs):
+@pytest.mark.parametrize(("death", "workers"), [("die", 2), ("die while sending", 1)])
+def test_a_dead_worker_is_an_error(jobs, death, workers):
     with pytest.raises(CorefnerError, match="a worker died"):
-        list(map_in_workers(jobs.make, [1, "die", *range(30)], 2))
+        list(map_in_workers(jobs.make, [1, death, *range(30)], workers))
 
 
 def test_a_workers_error_reaches_the_parent(jobs):

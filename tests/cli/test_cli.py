@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from spacy.tokens import DocBin
 
 from spacy_corefner.build import jobs as annotator
 from spacy_corefner.cli import main
+from spacy_corefner.cli.console import print_table
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 ALLOY = {
@@ -170,6 +172,8 @@ def test_what_is_left_out_is_counted_and_is_no_error(capsys):
         ("C", None, "metals"),
     ]
     assert err.splitlines() == [
+        'corefner: metals.csv:4: left out "A", which has the same DOI and text as metals.csv:2; '
+        "to keep this one instead, give it first, and to keep both, give each a DOI of its own",
         "corefner: left out 1 record with no abstract (first at metals.csv:3)",
         "corefner: left out 1 duplicate record (first at metals.csv:4)",
     ]
@@ -293,3 +297,76 @@ def test_the_examples_are_marked_and_build_without_a_warning(ruler, capsys):
     assert "documents 12, concepts 3," in line
     assert main(["stats", "g"]) == 0
     assert "en_ruler 1.2.3" in capsys.readouterr().out
+
+
+def test_a_terminal_that_lacks_a_letter_gets_its_escape(graph, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert main(["stats", graph]) == main(["search", graph, "CNT", "--explain"]) == 0
+    shown = sys.stdout.buffer.getvalue().decode("cp1252")
+    assert "\\u03b3-alumina" in shown and "Schrödinger" in shown
+
+
+def test_columns_line_up_whatever_the_script(capsys):
+    print_table(("name", "n"), [("炭素繊維", 1), ("e\u0301tain", 22), ("zinc alloy", 3333)])
+    lines = unicodedata.normalize("NFC", capsys.readouterr().out).splitlines()
+    assert [len(line) + 4 * ("炭" in line) for line in lines] == [19] * 4
+
+
+def test_no_name_steers_the_terminal(run):
+    Path("\x1b[2J.csv").write_text("author,\x1b[31mred\nA. Roux,Some words\n")
+    said = run("annotate", "\x1b[2J.csv", "--model", "none", status=1)
+    assert "[2J.csv" in said and "[31mred" in said and "\x1b" not in said
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_behind_stdout_is_named(graph):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "spacy_corefner", "stats", graph]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.stderr == "corefner: standard output: No space left on device\n"
+
+
+@pytest.mark.parametrize("command", ["annotate", "build", "evaluate"])
+def test_without_a_gpu_one_line_says_what_to_install(command, ruler, run, monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    said = run(command, write(ALLOY), "--model", ruler, "--gpu-id", 0, "-o", "o.jsonl", status=1)
+    assert said.startswith("corefner: --gpu-id 0: ") and "CUDA build of torch" in said
+    assert (said.count("\n"), files()) == (1, ["in.jsonl"])
+
+
+COMMANDS = [
+    "annotate in.jsonl --model none -o {}.jsonl",
+    "annotate in.jsonl --model none -o {}.html",
+    "annotate in.jsonl --model none -o {}.spacy",
+    "convert in.jsonl -o {}.spacy",
+    "convert in.jsonl -o {}.jsonl",
+    "evaluate in.jsonl --model none -o {}",
+    "evaluate in.jsonl --model none --errors {}",
+    "report GRAPH -o {}",
+    *(
+        f"export GRAPH --format {name} -o {{}}"
+        for name in ("jsonl", "parquet", "graphml", "turtle")
+    ),
+    *(
+        f"export GRAPH --format csv --table {name} -o {{}}"
+        for name in ("edges", "mentions", "papers")
+    ),
+]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_command_replaces_only_its_own_kind_of_file(command, graph, run):
+    write(ALLOY)
+    words = [graph if word == "GRAPH" else word for word in command.format("out").split()]
+    output = Path(words[-1])
+    others = [Path(graph).read_bytes(), b"%PDF-1.4", EXPORT.encode(), EXPORT.encode("utf-16")]
+    others += [] if output.suffix else [b"My notes."]
+    others += [] if output.suffix == ".jsonl" else [Path("in.jsonl").read_bytes()]
+    for other in others:
+        output.write_bytes(other)
+        assert f"{output}: this file holds " in run(*words, status=1)
+        assert output.read_bytes() == other
+    output.unlink()
+    run(*words)
+    run(*words)
+    assert output.stat().st_size and files() == ["in.jsonl", output.name]

@@ -39,6 +39,7 @@ def rows(path):
 
 
 def edges(concepts):
+    assert concepts
     pairs = [(mention["doc"], each["id"]) for each in concepts for mention in each["mentions"]]
     return sorted((*pair, pairs.count(pair)) for pair in set(pairs))
 
@@ -143,6 +144,12 @@ def test_neo4j(graph, awkward, awkward_paper):
     assert list(paper.values()) == [*map(str, awkward_paper.values()), "Paper"]
 
 
+def test_neo4js_files_spare_a_table_of_the_same_name(run, graph):
+    Path("papers.csv").write_text("id,title,abstract\n1,Zinc,Zinc melts.\n")
+    assert "a table of papers" in run("export", graph, "-o", ".", "--format", "neo4j", status=1)
+    assert [path.read_text()[:8] for path in Path().iterdir()] == ["id,title"]
+
+
 def test_a_graph_without_concepts(empty):
     assert export(empty, "g.jsonl").read_text() == ""
     assert len(networkx.read_graphml(export(empty, "g.graphml"))) == 1
@@ -174,5 +181,6 @@ def test_a_full_disk_leaves_the_old_files(run, graph, output):
         message = run("export", graph, "-o", *output, status=1)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert message.startswith(f"corefner: {output[0]}: ") and "too large" in message
+    name = "concepts.csv" if output[0] == "." else output[0]
+    assert message == f"corefner: {name}: cannot write: File too large\n"
     assert {path: path.read_text() for path in Path().iterdir()} == old

@@ -33,7 +33,9 @@ def write_parquet(graph: Connection, path: Path, table: str) -> None:
             "(FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false)"
         )
     except IOException as error:
-        raise OSError(errno.EIO, str(error).splitlines()[0].rpartition(": ")[2]) from error
+        # DuckDB's message ends with the system's own words, and in some versions with more.
+        cause = str(error).splitlines()[0].rpartition(": ")[2].partition('"')[0]
+        raise OSError(errno.EIO, cause) from error
 
 
 def _cell(value: object) -> object:

@@ -1,9 +1,8 @@
 """The graph's file: how it is created, and opened for reading or writing."""
 
 import glob
-import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from stat import S_ISREG
 
@@ -11,15 +10,24 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from ...errors import CorefnerError
+from ...files.output import clear_drafts, draft_of, whole_file
+from .migrations import FORMAT_VERSION, migrate, missing_columns, stand_in
 from .schema import create_tables, insert
 
 FORMAT = "spacy-corefner-graph"
-FORMAT_VERSION = 1
+# The oldest DuckDB that can open the file. Left to itself, DuckDB 2 shuts out every 1.x client.
+STORAGE = "v1.2.0"
 
 # Beyond this DuckDB works on disk, in a folder beside the graph.
 _WRITERS_MEMORY = "2GB"
 _LOCKED = ("set lock", "different configuration", "already open", "used by another process")
 _FULL = ("No space left", "File too large", "quota exceeded", "not enough space")
+_DAMAGED = (
+    "Could not read enough bytes",
+    "Corrupt database",
+    "not a valid DuckDB",
+    "Serialization",
+)
 
 
 @contextmanager
@@ -29,13 +37,15 @@ def open_graph(path: Path, may_write: Path | None = None) -> Iterator[Connection
     SQL can reach no other file but `may_write`.
     """
     not_a_graph = CorefnerError(f"{path}: not a graph made by `corefner build`")
+    if not path.exists():
+        raise CorefnerError(f"{path}: no such file or folder")
     # Left to itself, DuckDB would also open CSV, JSON and SQLite files.
     if not is_duckdb(path):
         raise not_a_graph
     with _connect(path, path, read_only=True, may_write=may_write) as graph:
         try:
             meta = read_meta(graph)
-            ours, version = meta["format"] == FORMAT, int(meta["format_version"])
+            ours, version = meta["format"] == FORMAT, _version(graph)
         except (duckdb.ProgrammingError, KeyError, TypeError, ValueError):
             raise not_a_graph from None
         if not ours:
@@ -45,15 +55,19 @@ def open_graph(path: Path, may_write: Path | None = None) -> Iterator[Connection
                 f"{path}: the graph has the newer format {version}, and this version reads "
                 f"format {FORMAT_VERSION}; upgrade spacy-corefner"
             )
+        if version < FORMAT_VERSION:
+            stand_in(graph)
         yield graph
 
 
 @contextmanager
 def edit_graph(path: Path) -> Iterator[Connection]:
-    """Open a graph for writing, which shuts out every other process."""
+    """Open a graph for writing, which shuts out every other process. An older one is upgraded."""
     # Opening a file for writing may change it, so it is checked as a reader first.
-    with open_graph(path):
-        pass
+    with open_graph(path) as graph:
+        is_old = _version(graph) < FORMAT_VERSION or bool(missing_columns(graph))
+    if is_old:
+        _upgrade(path)
     with _connect(path, path, read_only=False) as graph:
         _remove_leftovers(path.resolve())
         # The cores belong to the model while documents are added.
@@ -66,14 +80,7 @@ def edit_graph(path: Path) -> Iterator[Connection]:
 def create_graph(path: Path, **meta: str) -> None:
     """Make an empty graph. It is made under another name, so `path` is never half a graph."""
     target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.draft")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch()
-        draft.unlink()
-    except OSError as error:
-        raise CorefnerError(f"{path}: cannot write here: {error.strerror}") from error
-    try:
+    with draft_of(path) as draft:
         with _connect(draft, path, read_only=False) as graph:
             with transaction(graph):
                 create_tables(graph)
@@ -88,9 +95,26 @@ def create_graph(path: Path, **meta: str) -> None:
             if target.exists():
                 raise _in_use(path) from None
             draft.rename(target)
-    finally:
-        draft.unlink(missing_ok=True)
-        _log(draft).unlink(missing_ok=True)
+
+
+def _upgrade(path: Path) -> None:
+    """Migrate a copy, which then takes the graph's place. Only a copy can have older storage."""
+    # The graph is locked before its drafts are touched, and is closed before it is replaced.
+    with ExitStack() as replacing, _connect(path, path, read_only=False, sealed=False) as graph:
+        draft = replacing.enter_context(whole_file(path))
+        # With that the graph has no log, which DuckDB would replay into the copy.
+        graph.execute(f"CHECKPOINT; SET memory_limit = '{_WRITERS_MEMORY}'")
+        [(name,)] = graph.execute("SELECT current_database()").fetchall()
+        old, file = name.replace('"', '""'), str(draft).replace("'", "''")
+        version, new = _version(graph), f'"{old} upgraded"'
+        graph.execute(f"ATTACH '{file}' AS {new} (TYPE duckdb, STORAGE_VERSION '{STORAGE}')")
+        graph.execute(f'COPY FROM DATABASE "{old}" TO {new}; USE {new}')
+        migrate(graph, version)
+        graph.execute(f"CHECKPOINT {new}")
+
+
+def _version(graph: Connection) -> int:
+    return int(read_meta(graph)["format_version"])
 
 
 def delete_graph(path: Path) -> None:
@@ -133,6 +157,7 @@ def _log(path: Path) -> Path:
 
 def _remove_leftovers(path: Path) -> None:
     """What a writer had in hand when it was killed."""
+    clear_drafts(path)
     name = glob.escape(path.name)
     for pattern in (f".{name}.*.draft", f".{name}.*.draft.wal", f"{name}.tmp/duckdb_temp_*"):
         for leftover in path.parent.glob(pattern):
@@ -154,9 +179,9 @@ def _in_use(path: Path) -> CorefnerError:
 
 @contextmanager
 def _connect(
-    path: Path, shown_as: Path, read_only: bool, may_write: Path | None = None
+    path: Path, shown_as: Path, read_only: bool, may_write: Path | None = None, sealed: bool = True
 ) -> Iterator[Connection]:
-    if not read_only and "?" in str(path.resolve()):
+    if not read_only and "?" in str(shown_as.resolve()):
         # DuckDB takes what follows for a web address's query, and puts its log elsewhere.
         raise CorefnerError(f"{shown_as}: cannot write a graph whose full path has a `?` in it")
     try:
@@ -167,11 +192,14 @@ def _connect(
             config={
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,
+                "storage_compatibility_version": STORAGE,
             },
         ) as graph:
             if may_write:
                 graph.execute("SET allowed_paths = ?", [[str(may_write.absolute())]])
-            graph.execute("SET enable_external_access = false; SET enable_progress_bar = false")
+            graph.execute("SET enable_progress_bar = false")
+            if sealed:
+                graph.execute("SET enable_external_access = false")
             yield graph
     except duckdb.Error as error:
         cause = str(error).splitlines()[0]
@@ -179,6 +207,8 @@ def _connect(
             raise _in_use(shown_as) from error
         if full := next((words for words in _FULL if words in cause), None):
             cause = f"cannot write ({full.lower()}); make room, and run the same command to go on"
+        elif any(words in cause for words in _DAMAGED):
+            cause = "the graph is damaged or cut short; copy it again, or build it anew"
         raise CorefnerError(f"{shown_as}: {cause}") from error
     except RuntimeError as error:
         # This is how DuckDB passes on a Ctrl-C that arrives during a query.

@@ -17,6 +17,7 @@ _DERIVED = (
     "starts INTEGER[], ends INTEGER[], texts VARCHAR[])[]"
 )
 
+# A new column goes last, where a migration puts it.
 TABLES = {
     "meta": {"key": _TEXT, "value": _TEXT},
     # What was read, what the model found in it, and what the user has ruled.
@@ -53,7 +54,9 @@ TABLES = {
         "doc": _TEXT,
     },
     # What lets a build do only the work that is new.
-    "_origins": dict.fromkeys(("doc", "file", "fields", "content", "model"), _TEXT),
+    "_origins": dict.fromkeys(
+        ("doc", "file", "fields", "content", "model", "folder", "given_id", "id_kind"), _TEXT
+    ),
     "_waiting": {"doc": _TEXT, "derivation": _TEXT, "concepts": _DERIVED},
     "_stale": {"name_id": _HASH},
     "_names": {
@@ -77,9 +80,14 @@ _EDGES = "CREATE VIEW edges AS SELECT doc, concept, count(*) AS count FROM menti
 
 
 def create_tables(graph: Connection) -> None:
-    for table, columns in TABLES.items():
-        graph.execute(f"CREATE TABLE {table} ({_spec(columns)})")
+    for table in TABLES:
+        create_table(graph, table)
     graph.execute(_EDGES)
+
+
+def create_table(graph: Connection, table: str, temporary: bool = False) -> None:
+    kind = "TEMP TABLE" if temporary else "TABLE"
+    graph.execute(f"CREATE {kind} IF NOT EXISTS {table} ({_spec(TABLES[table])})")
 
 
 def insert(

@@ -1,16 +1,20 @@
 """What decides the concepts that stored annotations give."""
 
-from functools import cache
-from hashlib import sha256
-from pathlib import Path
 from typing import NamedTuple
+
+# Raise it with any change to the concepts that the same annotations give. Every graph then derives
+# them again with its next build. tests/graph/test_golden.py notices a change that forgot to.
+DERIVATION = 1
+
+SCOPES = ("cross-domain", "in-domain")
+MERGES = ("learned", "rule")
 
 
 class Settings(NamedTuple):
     """As `meta` holds them."""
 
-    scope: str = "cross-domain"
-    merge: str = "learned"
+    scope: str = SCOPES[0]
+    merge: str = MERGES[0]
     coref: str = "yes"
 
     @classmethod
@@ -20,14 +24,4 @@ class Settings(NamedTuple):
     @property
     def derivation(self) -> str:
         """Equal wherever a document's annotations give the same concepts of that document."""
-        return f"{_code()}-{self.coref}"
-
-
-@cache
-def _code() -> str:
-    """A hash of the source, so that no change to how concepts are named can go unnoticed."""
-    package = Path(__file__).parents[2]
-    patterns = ["concepts/**/*.py", "text/**/*.py", "graph/update/*.py"]
-    patterns += ["records/*.py", "merging/*.py"]
-    files = sorted(file for pattern in patterns for file in package.glob(pattern))
-    return sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()[:16]
+        return f"{DERIVATION}-{self.coref}"

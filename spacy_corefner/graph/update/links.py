@@ -10,12 +10,17 @@ from duckdb import DuckDBPyConnection as Connection
 from ...merging.links import LARGEST_BLOCK, Link, Merger, Name, block_keys, choose_links
 from ..store.file import read_meta, set_meta
 from ..store.schema import Row, insert, pages
+from ..store.settings import DERIVATION
 from .rules import Rules
 
 _NAME = "domain, key, name, label, documents, aliases, alias_counts"
-_NAMES_A_PAGE = 20_000
-_BLOCKS_A_PAGE = 2_000
+NAMES_A_PAGE = 20_000
+BLOCKS_A_PAGE = 2_000
 _OWN = "own"
+# In a merger's place: the bundled one that suits the labels of the graph's entities.
+BY_LABELS = "by-labels"
+# The labels of CoNLL-2003, OntoNotes and their like, which are for everyday text.
+_EVERYDAY = "PER|PERSON|ORG|ORGANI[SZ]ATION|LOC|LOCATION|MISC|GPE|NORP|FAC|DATE|CARDINAL|MONEY"
 
 _BLOCKS_OF_STALE_NAMES = "SELECT DISTINCT block FROM _blocks WHERE name_id IN (FROM _stale)"
 
@@ -40,12 +45,18 @@ def stored_merger(graph: Connection) -> Merger:
     name = read_meta(graph).get("merger", "science")
     if name == _OWN:
         return Merger.from_bytes(graph.execute("FROM _merger").fetchall()[0][0])
-    return Merger.bundled(name)
+    return Merger.bundled(suited_weights(graph) if name == BY_LABELS else name)
+
+
+def suited_weights(graph: Connection) -> str:
+    """The bundled weights for text like the graph's, to judge by its entities' labels."""
+    sql = "SELECT 2 * count(*) FILTER (regexp_full_match(label, ?, 'i')) > count(*) FROM entities"
+    return "general" if graph.execute(sql, [_EVERYDAY]).fetchall()[0][0] else "science"
 
 
 def update_links(graph: Connection, merger: Merger | None) -> None:
     """Bring `_links` up to date with `_names`. Without a merger there are none."""
-    fingerprint, changed = merger.fingerprint if merger else "", "FROM _stale"
+    fingerprint, changed = f"{merger.fingerprint}-{DERIVATION}" if merger else "", "FROM _stale"
     if read_meta(graph).get("links_by") != fingerprint:
         graph.execute("DELETE FROM _blocks; DELETE FROM _links")
         set_meta(graph, links_by=fingerprint)
@@ -57,14 +68,14 @@ def update_links(graph: Connection, merger: Merger | None) -> None:
         "DELETE FROM _blocks WHERE name_id IN (FROM _stale)"
     )
     names = f"SELECT name_id, {_NAME} FROM _names WHERE name_id IN ({changed})"
-    for rows in pages(graph, names, "name_id", _NAMES_A_PAGE):
+    for rows in pages(graph, names, "name_id", NAMES_A_PAGE):
         blocks = ((block, row[0]) for row in rows for block in _blocks(row))
         insert(graph, "_blocks", blocks)
     graph.execute(
         f"INSERT INTO stale_blocks SELECT block FROM _blocks WHERE name_id IN ({changed});"
         "DELETE FROM _links WHERE block IN (FROM stale_blocks)"
     )
-    for rows in pages(graph, _BLOCKS_TO_SCORE, "block", _BLOCKS_A_PAGE):
+    for rows in pages(graph, _BLOCKS_TO_SCORE, "block", BLOCKS_A_PAGE):
         insert(graph, "_links", _score(rows, merger))
     graph.execute("DROP TABLE stale_blocks")
 

@@ -17,7 +17,7 @@ from .links import chosen_links, stored_merger, update_links
 from .rules import SPLIT, Rules, stored_rules
 from .write import forget_concepts
 
-_DOCUMENTS_A_STEP = 4096
+DOCUMENTS_A_STEP = 4096
 _ALIASES_A_NAME = 8  # all that the merger reads
 
 _MACROS = """
@@ -187,9 +187,9 @@ def merge_concepts(graph: Connection, settings: Settings) -> None:
     forget_concepts(graph, "_waiting")
     if meta["scope"] != settings.scope:
         graph.execute(_CHANGE_SCOPE)
-    steps = f"SELECT DISTINCT rowid - rowid % {_DOCUMENTS_A_STEP} FROM _waiting ORDER BY ALL"
+    steps = f"SELECT DISTINCT rowid - rowid % {DOCUMENTS_A_STEP} FROM _waiting ORDER BY ALL"
     for (first,) in graph.execute(steps).fetchall():
-        graph.execute(_TAKE_WAITING.format(first=first, last=first + _DOCUMENTS_A_STEP - 1))
+        graph.execute(_TAKE_WAITING.format(first=first, last=first + DOCUMENTS_A_STEP - 1))
     graph.execute(_NAMES)
     update_links(graph, merger)
     _plant_trees(graph, rules)

@@ -12,7 +12,6 @@ from duckdb import DuckDBPyConnection as Connection
 
 from ...records.record import Entity, Record
 from ..store.schema import Row, insert, temporary
-from .origins import Origin
 
 _DOCUMENTS_A_READ = 1000
 
@@ -22,8 +21,19 @@ class Document(NamedTuple):
 
     record: Record
     concepts: list[dict[str, Any]]
-    # For `store_merger`: only the process that loaded the pipeline knows it.
-    merger: str | bytes = ""
+
+
+class Origin(NamedTuple):
+    """A row of `_origins`: where a document came from. The five after `doc` are hashes."""
+
+    doc: str
+    file: str  # the name of the file that it was read from
+    fields: str  # what no model reads: its title, domain and so on
+    content: str  # its text, and its annotations if the input gave them
+    model: str
+    folder: str | None  # that file's; None if it had none, or if format 1 stored the document
+    given_id: str  # which `doc` is too, unless another paper had it
+    id_kind: str
 
 
 def add_documents(graph: Connection, records: Sequence[Record], origins: Sequence[Origin]) -> None:
@@ -39,6 +49,13 @@ def add_documents(graph: Connection, records: Sequence[Record], origins: Sequenc
         for start, end in cluster
     )
     insert(graph, "clusters", clusters)
+
+
+def set_origins(graph: Connection, origins: Sequence[Origin]) -> None:
+    if origins:
+        temporary(graph, "moving", ((origin.doc,) for origin in origins), doc="VARCHAR")
+        graph.execute("DELETE FROM _origins WHERE doc IN (FROM moving)")
+        insert(graph, "_origins", origins)
 
 
 def add_concepts(graph: Connection, documents: Sequence[Document], derivation: str) -> None:

@@ -1,0 +1,89 @@
+"""The options of `annotate` and `build`, which are the same in Python and on the command line."""
+
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
+from os import PathLike
+from typing import Any
+
+from ..errors import UsageError
+from ..files.source import Options as Reading
+from ..graph.store.settings import MERGES, SCOPES, Settings
+from ..readers import FORMATS
+
+
+@dataclass
+class Options:
+    """Of the settings for merging, one that is None is left to the graph or to the default."""
+
+    workers: int | None = None
+    scheduler: str | None = None
+    gpu_id: int = -1
+    max_length: int | None = None
+    reannotate: bool = False
+
+    scope: str | None = None
+    merge: str | None = None
+    no_coref: bool | None = None
+    synonyms: str | PathLike[str] | None = None
+    never_merge: str | PathLike[str] | None = None
+
+    format: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    text_field: str | None = None
+    id_field: str | None = None
+    domain_field: str | None = None
+
+    @classmethod
+    def of(cls, given: dict[str, Any]) -> "Options":
+        known = [field.name for field in fields(cls)]
+        for name in given.keys() - known:
+            close = get_close_matches(name, known) or known
+            raise UsageError(f"there is no option {name}; try {', '.join(close)}")
+        return cls(**{name: value for name, value in given.items() if value is not None})
+
+    def __post_init__(self) -> None:
+        for name, least in (("workers", 1), ("max_length", 1), ("gpu_id", -1)):
+            if getattr(self, name) is not None:
+                check_number(name, getattr(self, name), least)
+        for name, choices in (("scope", SCOPES), ("merge", MERGES), ("format", FORMATS)):
+            check_choice(name, getattr(self, name), choices)
+        for name in (*(field.name for field in fields(Reading)), "scheduler"):
+            if not isinstance(getattr(self, name), str | None):
+                raise UsageError(f"{_flag(name)} must be a string")
+        for name in ("synonyms", "never_merge"):
+            if not isinstance(getattr(self, name), str | PathLike | None):
+                raise UsageError(f"{_flag(name)} must be a file's path")
+        if self.workers and self.scheduler:
+            raise UsageError("give --workers or --scheduler, not both")
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise UsageError(f"--encoding: {self.encoding!r} is no encoding; try cp1252") from None
+        self.separator = "\t" if self.separator in ("tab", r"\t") else self.separator
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise UsageError("--separator must be one character, or `tab`")
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(**{field.name: getattr(self, field.name) for field in fields(Reading)})
+
+    def settings(self, rest: Settings) -> Settings:
+        """Those that are given, and the `rest`."""
+        coref = rest.coref if self.no_coref is None else "no" if self.no_coref else "yes"
+        return Settings(self.scope or rest.scope, self.merge or rest.merge, coref)
+
+
+def check_number(name: str, value: Any, least: int) -> None:
+    if not hasattr(value, "__index__") or value < least:
+        raise UsageError(f"{_flag(name)} must be a whole number from {least} up, not {value!r}")
+
+
+def check_choice(name: str, value: object, choices: Any) -> None:
+    if value is not None and value not in list(choices):
+        raise UsageError(f"{_flag(name)} must be one of {', '.join(choices)}, not {value!r}")
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
