@@ -34,7 +34,7 @@ def read_papers(
     papers = Papers(
         inputs,
         messages.skip,
-        options.reading,
+        options,
         messages.warn,
         output,
         on_duplicate=messages.duplicate,

@@ -11,8 +11,8 @@ from ..graph.store.settings import MERGES, SCOPES, Settings
 from ..readers import FORMATS
 
 
-@dataclass
-class Options:
+@dataclass(frozen=True)
+class Options(Reading):
     """Of the settings for merging, one that is None is left to the graph or to the default."""
 
     workers: int | None = None
@@ -27,20 +27,14 @@ class Options:
     synonyms: str | PathLike[str] | None = None
     never_merge: str | PathLike[str] | None = None
 
-    format: str | None = None
-    encoding: str | None = None
-    separator: str | None = None
-    sheet: str | None = None
-    text_field: str | None = None
-    id_field: str | None = None
-    domain_field: str | None = None
-
     @classmethod
     def of(cls, given: dict[str, Any]) -> "Options":
         known = [field.name for field in fields(cls)]
         for name in given.keys() - known:
             close = get_close_matches(name, known) or known
             raise UsageError(f"there is no option {name}; try {', '.join(close)}")
+        if given.get("separator") in ("tab", r"\t"):
+            given = {**given, "separator": "\t"}
         return cls(**{name: value for name, value in given.items() if value is not None})
 
     def __post_init__(self) -> None:
@@ -61,13 +55,8 @@ class Options:
             "a".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):
             raise UsageError(f"--encoding: {self.encoding!r} is no encoding; try cp1252") from None
-        self.separator = "\t" if self.separator in ("tab", r"\t") else self.separator
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
             raise UsageError("--separator must be one character, or `tab`")
-
-    @property
-    def reading(self) -> Reading:
-        return Reading(**{field.name: getattr(self, field.name) for field in fields(Reading)})
 
     def settings(self, rest: Settings) -> Settings:
         """Those that are given, and the `rest`."""

@@ -145,7 +145,7 @@ class Update:
         strict.progress = self.messages.progress
         # Starting workers takes longer than a few batches do.
         if len(ids) > 5 * _BATCH_WITHOUT_MODEL:
-            options.workers, options.scheduler = self.options.workers, self.options.scheduler
+            options = replace(self.options, max_length=sys.maxsize, gpu_id=-1)
         job = self._job(identify_model(NO_MODEL), options)
         records = write.stored_records(self.graph, ids)
         with closing(run_job(job, records, options, strict, _BATCH_WITHOUT_MODEL)) as done:

@@ -46,6 +46,12 @@ class Paper(NamedTuple):
     def has_own_id(self) -> bool:
         return self.id_kind in ("name", "row")
 
+    @property
+    def service(self) -> str:
+        """The one whose number its id is, if any."""
+        maker = self.id.partition(":")[0] if self.id_kind == "paper" else ""
+        return "" if maker == "text" else maker
+
 
 def same_paper(a: Paper, b: Paper, listed_together: bool) -> str | None:
     """What shows the two to be one paper, if anything does.
@@ -75,6 +81,9 @@ def same_paper(a: Paper, b: Paper, listed_together: bool) -> str | None:
         return None
     if a.id == b.id:
         return "id and text" if alike(a, b) else "id and title" if telling else None
+    # A service gives the volumes of one proceedings one title and one text, and a number each.
+    if a.service and a.service == b.service:
+        return None
     if one_title and not (two_ids and listed_together) and alike(a, b):
         return "title and text"
     return None

@@ -47,6 +47,7 @@ TWO_PAPERS = {
         "Preface,2019,Welcome.",
         "Preface,2020,Welcome. Again.",
     ),
+    "all but a service's id": ("title,pmid,abstract", "Tin 2010,1,Talks.", "Tin 2010,2,Talks."),
     "a paper's DOI": (ROWS, "intro,Tin,10.1/p,It starts.", "methods,Tin,10.1/p,It goes on."),
     "a paper's DOI alone": ("id,doi,abstract", "intro,10.1/p,It starts.", "end,10.1/p,It ends."),
 }

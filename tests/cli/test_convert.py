@@ -94,7 +94,7 @@ def test_exit_statuses(tmp_path, capsys):
     assert convert(source, "--format", "jsonl", "-o", output) == 1
     assert "a.txt:2: not valid JSON" in capsys.readouterr().err
     assert convert(output, "-o", output) == 1
-    assert "one of the inputs" in capsys.readouterr().err
+    assert "is an input" in capsys.readouterr().err
     assert [record.text for record in read(output)] == ["Zinc"]
 
 
