@@ -75,9 +75,6 @@ def write(path: Path, count: int) -> None:
 def measure(path: Path, count: int) -> tuple[float, float]:
     from spacy_corefner.readers.papers import Papers
 
-    if path.suffix == ".xlsx":
-        import spacy_corefner.readers.workbook  # noqa: F401 (so that its import is not timed)
-
     start = time.process_time()
     found = sum(1 for _ in Papers([path], print))
     assert found == count, f"{path}: read {found} of {count}"

@@ -43,7 +43,7 @@ class Options(Reading):
                 check_number(name, getattr(self, name), least)
         for name, choices in (("scope", SCOPES), ("merge", MERGES), ("format", FORMATS)):
             check_choice(name, getattr(self, name), choices)
-        for name in (*(field.name for field in fields(Reading)), "scheduler"):
+        for name in (*(each.name for each in fields(Reading) if each.default is None), "scheduler"):
             if not isinstance(getattr(self, name), str | None):
                 raise UsageError(f"{_flag(name)} must be a string")
         for name in ("synonyms", "never_merge"):

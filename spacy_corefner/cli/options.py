@@ -24,8 +24,8 @@ def add_annotation_options(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="INPUT",
-        help="an export (CSV, TSV, xlsx, RIS, BibTeX, MEDLINE, XML, JSON), a text or .spacy file, "
-        "any of them gzipped, a folder of them, or - for stdin",
+        help="an export (CSV, Excel, Parquet, RIS, BibTeX, EndNote, MEDLINE, XML, JSON), a PDF, "
+        "a text or .spacy file, any of them gzipped, a folder of them, or - for stdin",
     )
     parser.add_argument(
         "--model",
@@ -73,6 +73,9 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--separator", metavar="C", help="a table's, as one character or `tab`")
     group.add_argument("--sheet", metavar="NAME", help="the sheet to read of a workbook")
+    group.add_argument(
+        "--abstract-only", action="store_true", help="of a full paper, read the abstract alone"
+    )
 
 
 def at_least(minimum: int) -> Callable[[str], int]:

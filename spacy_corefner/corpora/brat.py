@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import CorefnerError
-from ..files.source import check_decoded, read_lines, read_text
+from ..files.source import read_lines, read_text
 from ..records.record import Entity, Offsets, Record
 from .spans import by_position, in_order, longest
 
@@ -60,7 +60,6 @@ def _annotations(path: Path) -> tuple[dict[str, _Span], list[tuple[int, list[str
     spans: dict[str, _Span] = {}
     links = []
     for number, raw in read_lines(path):
-        check_decoded(raw, path, number)
         line = raw.strip()
         if match := _SPAN.fullmatch(line):
             if match[1] in spans:

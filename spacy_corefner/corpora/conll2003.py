@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ..errors import CorefnerError
-from ..files.source import check_decoded, read_lines
+from ..files.source import read_lines
 from ..records.record import Entity, Record
 from .spacing import natural_text
 from .spans import to_offsets
@@ -58,7 +58,6 @@ def _would_take_stop(word: str) -> bool:
 
 
 def _columns(path: Path, number: int, line: str) -> tuple[str, re.Match[str]]:
-    check_decoded(line, path, number)
     word, *others = (cell.strip() for cell in line.split("\t" if "\t" in line else None))
     if not others:
         raise CorefnerError(f"{path}:{number}: expected a word and its tag, found one column")

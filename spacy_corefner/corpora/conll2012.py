@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import CorefnerError
-from ..files.source import check_decoded, read_lines
+from ..files.source import read_lines
 from ..records.record import Entity, Record
 from .spacing import natural_text
 from .spans import Bounds, Brackets, by_position, longest, to_clusters, to_offsets
@@ -66,7 +66,6 @@ def parse_part(path: Path, lines: Lines) -> Part:
     count = 0
     width = None
     for line_number, line in lines:
-        check_decoded(line, path, line_number)
         if not line or line.startswith("#"):
             width = None
             continue

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import CorefnerError
-from ..files.source import check_decoded, read_lines
+from ..files.source import read_lines
 from ..records.record import Entity, Offsets, Record
 from .spans import Bounds, Brackets, by_position, to_clusters, to_offsets
 
@@ -68,7 +68,6 @@ def parse_document(path: Path, lines: Lines, field: str = "") -> tuple[Record, l
     settings: dict[str, str] = {}
     rows: list[Row] = []
     for number, line in lines:
-        check_decoded(line, path, number)
         if not line.startswith("#"):
             rows.append(_row(line, path, number))
         elif match := _NEWDOC.match(line):

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import CorefnerError
+from ..files.json_stream import read_values
 from ..files.source import open_source
-from ..records.jsonl import read_objects
+from ..records.jsonl import to_records
 from ..records.record import Entity, Record
 from .spacing import natural_text
 from .spans import Bounds, by_position, longest, to_clusters, to_offsets
@@ -14,7 +15,7 @@ from .spans import Bounds, by_position, longest, to_clusters, to_offsets
 
 def read(path: Path) -> Iterator[Record | CorefnerError]:
     with open_source(path) as source:
-        yield from read_objects(source, _record)
+        yield from to_records(read_values(source), source, _record)
 
 
 def _record(data: dict[str, Any]) -> Record:

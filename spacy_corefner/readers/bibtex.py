@@ -1,7 +1,13 @@
-"""BibTeX, entry by entry. Scopus escapes nothing, so `%` and `$` in a value are ordinary text."""
+"""BibTeX, through bibtexparser. Scopus escapes nothing, so `%` and `$` are ordinary text."""
 
+import logging
 import re
 from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from bibtexparser import parse_string
+from bibtexparser.model import Entry, Field, ImplicitComment, String
 
 from ..errors import CorefnerError
 from ..files.limits import DEEPEST_NESTING, LONGEST_RECORD, TOO_DEEP, TOO_LONG
@@ -10,15 +16,14 @@ from ..records.record import Record
 from ..text.latex import find_formulas, with_accents
 from .fields import fold, to_paper
 
-ENTRY = re.compile(r"[ \t]*@[ \t]*([A-Za-z]+)[ \t]*(?:\{|\((?=[^\s,]*,|\w+\s*=|\s*$)|$)")
-_NEXT_ENTRY = re.compile(r"@\s*([A-Za-z]+)\s*([{(])")
-_KEY = re.compile(r"[^,={}]*,|[^,={}()]*(?=[})])|")
-_GAP = re.compile(r"(?:[\s,]+|%.*)*+")
-_NAME = re.compile(r"([^=,{}\"\n]{1,100}+)\s*=")
-_PART = re.compile(r"\s*(?:([{\"])|([^\s,#{}\")]*))")
-_JOIN = re.compile(r"\s*#")
-# BibTeX itself counts a brace after a backslash, and the programs that write it do not.
-_BRACES = (re.compile(r"\\.|[{}\"]"), re.compile(r"[{}\"]"))
+# Reference managers also write types of several words: `@Journal Article{`.
+ENTRY = re.compile(r"\s*@\s*([A-Za-z][\w /-]{0,40})(\{|\((?=[^\s,]*,|\w+\s*=|\s*$)|$)")
+_HEAD = re.compile(r"\A\s*@\s*(?!(?i:string|comment|preamble))[\w\s/-]+([{(])(?:[^,={}]*,)?")
+_FIELD = re.compile(r"(?m)^[ \t,]*+[\w-]+\s*=\s*[{\"]")
+# One brace too many in a value ends an entry early, and leaves the rest of it.
+_REST = re.compile(r"(?s),.*=|(?![}@])[^=\n]*\}")
+_PART = r'\{_*\}|"[^"]*"|[^\s#{}"]+'
+_BRACES = "the braces or quotes of this entry do not pair up, or a comma is missing"
 _SYMBOLS = {
     **{"textless": "<", "textgreater": ">", "textbackslash": "\\", "textasciitilde": "~"},
     **{"textendash": "–", "textemdash": "—", "textcopyright": "©", "copyright": "©"},
@@ -30,117 +35,78 @@ _SYMBOL = re.compile(rf"\{{\\({'|'.join(_SYMBOLS)})\}}|\\({'|'.join(_SYMBOLS)})(
 # Braces that keep a word's capitals, and are no command's argument.
 _PROTECTED = re.compile(r"(\\[A-Za-z]+|[\\^_}])?\{+([^\W\d_][^{}\\]{0,80})\}+")
 
-
-class _Malformed(Exception):
-    pass
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # we report its failures
 
 
 def read(source: Source) -> Iterator[Record | CorefnerError]:
     macros: dict[str, str] = {}
-    for line, text in _entries(source):
+    for first, text in _entries(source):
         if text is None:
-            yield source.error(line, TOO_LONG)
+            yield source.error(first, TOO_LONG)
             continue
-        position = counted = 0
-        while entry := _NEXT_ENTRY.search(text, position):
-            line, counted = line + text.count("\n", counted, entry.start()), entry.start()
-            kind, position = entry[1].lower(), entry.end()
-            commented = "%" in text[max(counted - 8, 0) : counted].rpartition("\n")[2]
-            if kind in ("comment", "preamble") or commented:
-                continue
+        # The type and the key tell us nothing, and may be in any form or missing.
+        text = _HEAD.sub(lambda head: f"@a{head[1]}k," + "\n" * head[0].count("\n"), text)
+        failed = False  # what is left of such an entry comes as a comment
+        blocks: list[Any] = parse_string(text, parse_stack=[]).blocks
+        for block, below in pairwise([*blocks, ""]):
+            block = getattr(block, "ignore_error_block", None) or block  # a repeated key or field
+            line = first + block.start_line
             try:
-                fields, position = _parse(text, entry, macros)
-            except _Malformed as error:
+                if hasattr(block, "error") or _REST.match(getattr(below, "comment", "")):
+                    failed = True
+                    raise CorefnerError(_BRACES)
+                if isinstance(block, String):
+                    macros[fold(block.key)] = _value(block.value, macros)
+                elif isinstance(block, Entry):
+                    fields = {f.key: _field(f, macros) for f in reversed(block.fields)}
+                    yield to_paper(fields, source, line)
+                elif type(block) is ImplicitComment and not failed and _FIELD.search(block.comment):
+                    raise CorefnerError("no line such as @article{ opens these fields")
+            except CorefnerError as error:
                 yield source.error(line, error)
-                break
-            if kind == "string":
-                macros |= fields
-            else:
-                yield to_paper(_Unescaped(fields), source, line)
 
 
 def _entries(source: Source) -> Iterator[tuple[int, str | None]]:
     """The text from each line that opens an entry to the next, or None if that is too long."""
-    first, length = 1, 0
+    first, length, depth = 1, 0, 0
     lines: list[str] = []
     for number, line in source.lines():
-        if "@" in line and ENTRY.match(line):
+        if "@" in line and (entry := ENTRY.match(line)) and (entry[2] or depth < 1):
             yield first, "\n".join(lines) if length <= LONGEST_RECORD else None
-            first, length, lines = number, 0, []
-        if (length := length + len(line) + 8) <= LONGEST_RECORD:
+            first, length, depth, lines = number, 0, 0, []
+        if line.lstrip().startswith("%") and (depth < 1 or (depth == 1 and lines[-1][-1:] in ",}")):
+            line = ""  # a comment, and not the next line of a value
+        depth += line.count("{") - line.count("}")
+        if (length := length + len(line) + 8) <= LONGEST_RECORD or not lines:
             lines.append(line)
     yield first, "\n".join(lines) if length <= LONGEST_RECORD else None
 
 
-def _parse(text: str, entry: re.Match[str], macros: dict[str, str]) -> tuple[dict[str, str], int]:
-    try:
-        return _fields(text, entry, macros, _BRACES[0])
-    except _Malformed:
-        return _fields(text, entry, macros, _BRACES[1])
+def _parts(value: str) -> list[str] | None:
+    """What `#` joins: groups in braces or quotes, and bare words. None if it is anything else."""
+    depth, shape = 0, []  # the value, with all that is escaped or within braces blanked
+    for piece in re.findall(r"(?s)\\.|[{}]|[^\\{}]+|.", value):
+        depth -= piece == "}"
+        shape.append("_" * len(piece) if depth > 0 or piece[0] == "\\" else piece)
+        if (depth := depth + (piece == "{")) > DEEPEST_NESTING + 1:
+            raise CorefnerError(TOO_DEEP)
+    if not re.fullmatch(rf"(?:{_PART})?(?:\s*#\s*(?:{_PART}))*", outline := "".join(shape)):
+        return None
+    return [value[slice(*part.span())] for part in re.finditer(_PART, outline)]
 
 
-def _fields(
-    text: str, entry: re.Match[str], macros: dict[str, str], braces: re.Pattern[str]
-) -> tuple[dict[str, str], int]:
-    fields: dict[str, str] = {}
-    position = _past(_KEY, text, entry.end())
-    while True:
-        position = _past(_GAP, text, position)
-        if text.startswith("}" if entry[2] == "{" else ")", position):
-            # One brace too many in a value would end the entry early, and cut the value.
-            if _NAME.match(text, _past(_GAP, text, position + 1)) and text[position + 1] == ",":
-                raise _Malformed("the braces of this entry do not pair up")
-            return fields, position + 1
-        if position == len(text):
-            raise _Malformed("this entry is never closed; is a brace missing?")
-        if not (name := _NAME.match(text, position)):
-            found = text[position : position + 30].split("\n")[0]
-            raise _Malformed(f'expected "name = {{value}}" in this entry, found "{found}"')
-        value, position = _value(text, name.end(), macros, braces)
-        fields[fold(name[1])] = fields.get(fold(name[1])) or value
+def _value(value: str, macros: dict[str, str]) -> str:
+    if (parts := _parts(value)) is None:
+        raise CorefnerError(_BRACES)
+    parts = [part[1:-1] if part[:1] in '{"' else macros.get(fold(part), part) for part in parts]
+    if sum(map(len, parts)) > LONGEST_RECORD:  # macros can double each other
+        raise CorefnerError(TOO_LONG)
+    return "".join(parts)
 
 
-def _past(pattern: re.Pattern[str], text: str, position: int) -> int:
-    match = pattern.match(text, position)
-    return match.end() if match else position
-
-
-def _value(
-    text: str, position: int, macros: dict[str, str], braces: re.Pattern[str]
-) -> tuple[str, int]:
-    parts = []
-    length = 0
-    while part := _PART.match(text, position):
-        if part[1]:
-            position = _closing(text, part.end(), part[1], braces) + 1
-            parts.append(text[part.end() : position - 1])
-        else:
-            position = part.end()
-            parts.append(macros.get(fold(part[2]), part[2]))
-        if (length := length + len(parts[-1])) > LONGEST_RECORD:  # macros can double each other
-            raise _Malformed(TOO_LONG)
-        if not (join := _JOIN.match(text, position)):
-            break
-        position = join.end()
-    return "".join(parts), position
-
-
-def _closing(text: str, start: int, opener: str, braces: re.Pattern[str]) -> int:
-    depth = 0
-    for mark in braces.finditer(text, start):
-        if depth == 0 and mark[0] == ("}" if opener == "{" else '"'):
-            return mark.start()
-        depth += (mark[0] == "{") - (mark[0] == "}")
-        if depth > DEEPEST_NESTING:
-            raise _Malformed(TOO_DEEP)
-    raise _Malformed("a value in this entry is never closed; is a brace missing?")
-
-
-class _Unescaped(dict[str, str]):
-    """Only the few fields that are asked for are worth the work."""
-
-    def get(self, name: str, default: str = "") -> str:  # type: ignore[override]
-        return _unescape(self[name]) if name in self else default
+def _field(field: Field, macros: dict[str, str]) -> str | list[str]:
+    value = _unescape(_value(field.value, macros))
+    return re.split(r"\s+and\s+", value) if field.key.lower() == "author" else value
 
 
 def _unescape(value: str) -> str:
@@ -148,7 +114,7 @@ def _unescape(value: str) -> str:
     value = " ".join(filter(None, map(str.strip, value.split("\n"))))
     if "{" not in value and "\\" not in value:
         return value
-    if value.startswith("{") and _is_one_group(value):  # Web of Science doubles its braces
+    if value.startswith("{") and _parts(value) == [value]:  # Web of Science doubles its braces
         value = value[1:-1]
     parts = []
     position = 0
@@ -158,13 +124,6 @@ def _unescape(value: str) -> str:
         parts += [_SYMBOL.sub(lambda m: _SYMBOLS[m[1] or m[2]], prose), value[start:end]]
         position = end
     return "".join(parts)
-
-
-def _is_one_group(value: str) -> bool:
-    try:
-        return _closing(value, 1, "{", _BRACES[0]) == len(value) - 1
-    except _Malformed:
-        return False
 
 
 def _unprotected(match: re.Match[str]) -> str:

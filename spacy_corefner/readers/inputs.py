@@ -11,7 +11,8 @@ from ..errors import CorefnerError
 from ..files.source import STDIN, Options, Source, open_source
 from ..records import docbin
 from ..records.record import NoAbstract, Record
-from . import bibtex, delimited, json_papers, tagged, text, xlsx, xml_records
+from . import bibtex, json_papers, pdf, table, tagged, xml_papers
+from .fields import hints
 from .ids import Tally, corpus_id
 from .sniff import tell_format
 
@@ -34,15 +35,18 @@ def _from_file(read: Callable[[Path], Items], source: Source) -> Items:
 
 
 FORMATS: dict[str, Callable[[Source], Items]] = {
-    "text": text.read,
-    "csv": delimited.read,
-    "xlsx": xlsx.read,
+    "text": lambda source: iter([Record(source.text(), place=source.name)]),
+    "csv": table.read_csv,
+    "xlsx": table.read_workbook,
     "ris": partial(tagged.read, tagged.RIS),
     "medline": partial(tagged.read, tagged.MEDLINE),
     "wos": partial(tagged.read, tagged.WOS),
+    "endnote": partial(tagged.read, tagged.ENDNOTE),
     "bibtex": bibtex.read,
-    "xml": xml_records.read,
+    "xml": xml_papers.read,
     "jsonl": json_papers.read,
+    "parquet": json_papers.read_parquet,
+    "pdf": pdf.read,
     "spacy": partial(_from_file, docbin.read),
     "brat": partial(_from_file, brat.read),
     "conllu": partial(_from_file, conllu.read),
@@ -88,7 +92,7 @@ def _read_file(path: Path, options: Options, on_note: Callable[[str], None] | No
         yield error
         return
     if on_note:
-        for note in sorted(source.notes):
+        for note in sorted({*source.notes, *hints(source)}):
             on_note(f"{source.name}: {note}")
     if not records:
         yield source.error(None, "this file holds no documents")

@@ -4,8 +4,8 @@ import re
 from itertools import islice
 
 from ..corpora import conll2003, conll2012
-from ..files.source import STDIN, Source
-from . import bibtex, delimited
+from ..files.source import OLD_OFFICE, STDIN, ZIP, Source
+from . import bibtex, table
 
 _ENDINGS = {
     "text": (".txt", ".text"),
@@ -14,7 +14,8 @@ _ENDINGS = {
     "bibtex": (".bib", ".bibtex"),
     "medline": (".nbib", ".medline"),
     "wos": (".ciw", ".isi"),
-    "xml": (".xml",),
+    "endnote": (".enw",),
+    "xml": (".xml", ".nxml", ".tei"),
     "jsonl": (".jsonl", ".ndjson", ".json", ".jsonlines"),
     "conll2012": (".conll", "_conll"),
 }
@@ -24,26 +25,30 @@ _SURE_ENDINGS = {
     "spacy": (".spacy",),
     "brat": (".ann",),
     "conllu": (".conllu",),
+    "pdf": (".pdf",),
     "conll2003": (".iob", ".iob2", ".bio", ".conll03"),
 }
+_MAGIC = {ZIP: "xlsx", OLD_OFFICE: "xlsx", b"%PDF-": "pdf", b"PAR1\x15": "parquet"}
 _SIGNS = {
     "jsonl": r'\A\s*(?:\[\s*)?\{\s*"',
-    "xml": r"\A\s*(?:<[?!][^>]*>\s*)*<(?:Pubmed\w*Article|feed\b|OAI-PMH|arXiv)|\A\s*<\?xml",
+    "xml": r"\A\s*(?:<\?xml|(?:<[?!][^>]*>\s*)*<(?:Pubmed\w*Article|feed\b|OAI-PMH|arXiv|TEI\b|xml>"
+    r"|pmc-articleset|article\b[^>]*>\s*<(?:front|processing-meta)))",
     "wos": r"(?m)\A\s*FN .*\n\s*VR |^PT [A-Z] *\n+[A-Z][A-Z\d] ",
-    "medline": r"(?mi)^PMID- +\d+ *\n+[A-Z]{2}[A-Z ]{2}- ",
+    "medline": r"(?mi)^(?:PMID- +\d+|OWN - \w+) *\n+[A-Z]{2}[A-Z ]{2}- ",
+    "endnote": r"(?m)^%0 +[A-Z].*\n+%\S ",
     "ris": r"(?mi)^ *TY {1,3}- .*\n+ *[A-Z][A-Z\d] {1,3}-",
 }
 # Exports may open with a few lines about the search. Prose may quote a record further down.
 _OPENING_LINES = 20
-_KINDS = "CSV, TSV, xlsx, RIS, BibTeX, MEDLINE, PubMed XML, JSON, .spacy, .txt or .md"
+_KINDS = "CSV, Excel, RIS, BibTeX, EndNote, MEDLINE, XML, JSON, Parquet, PDF, .spacy, .txt or .md"
 
 
 def tell_format(source: Source) -> str:
     name = "" if source.path == STDIN else source.path.name.lower().removesuffix(".gz")
     if not source.first_bytes and not name.endswith((".txt", ".text", ".md", ".markdown", ".ann")):
         raise source.error(None, "this file is empty, and holds no documents")
-    if source.first_bytes.startswith(b"PK\3\4"):
-        return "xlsx"
+    if magic := next(filter(source.first_bytes.startswith, _MAGIC), None):
+        return _MAGIC[magic]
     if sure := _by_name(name, _SURE_ENDINGS):
         return sure
     if source.first_bytes.startswith(b"x\x9c"):  # zlib's mark
@@ -78,7 +83,7 @@ def _export(source: Source, lines: list[str], named: str | None) -> str | None:
     first = next((i for i, line in enumerate(code[:4]) if bibtex.ENTRY.match(line)), None)
     if first is not None and sum(map(len, code[:first])) < 100 and "=" in opening:
         return "bibtex"
-    return "csv" if delimited.is_table(source) else None
+    return "csv" if table.is_table(source) else None
 
 
 def _corpus(source: Source, vague: bool) -> str | None:

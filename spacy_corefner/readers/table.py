@@ -1,101 +1,194 @@
-"""What CSV and spreadsheets share: finding the header, and making a record of a row."""
+"""CSV, TSV and workbooks: finding the header, and making a record of each row below it."""
 
+import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 from ..errors import CorefnerError
+from ..files.delimited import Row, split_rows
+from ..files.limits import LONGEST_RECORD, TOO_LONG
 from ..files.source import Options, Source
+from ..files.workbook import read_sheets
 from ..records.record import Record
-from .fields import NAMES, SERVICES, TEXT, fold, text_names, to_paper
+from .fields import KNOWN, NAMES, fold, text_names, to_paper
 
 # The header is sought among this many rows that are not empty.
-TOP_ROWS = 50
-_KNOWN = {"id", "domain", "author", "authors", "au", "pt"}.union(
-    TEXT, *NAMES.values(), *(names for names, _ in SERVICES.values())
-)
+_TOP_ROWS = 50
+# Names that prose, or a row of notes above the header, does not have.
+_TELLING = {*KNOWN, "pt"} - {*NAMES["keywords"], *NAMES["note"], "links", "published", "cites"}
 
 
-def header_score(cells: Sequence[str], options: Options) -> tuple[bool, int]:
-    """Whether the row names a text column, and how many columns we know in it."""
-    names = {fold(cell) for cell in cells if len(cell) < 200}
-    asked = {fold(name) for name in (options.id_field, options.domain_field) if name}
-    texts = text_names(options)
-    return not names.isdisjoint(texts), len(names & _KNOWN.union(texts, asked))
+class _Header(NamedTuple):
+    score: tuple[bool, int]  # whether it names a text column, and how many columns we know in it
+    cells: list[str]
+    line: int
+    last_line: int
+    next_width: int
 
 
-def find_header(rows: Sequence[Sequence[str]], options: Options) -> int:
+def _find_header(rows: Iterable[tuple[int, int, list[str]]], options: Options) -> _Header:
     """The row with the most known names, and else the first of the widest."""
+    texts = text_names(options)
+    known = _TELLING.union(texts, (fold(n) for n in (options.id_field, options.domain_field) if n))
+    top = list(islice((row for row in rows if "".join(row[2]).strip()), _TOP_ROWS))
+    found = []
+    for (first, last, cells), (_, _, below) in pairwise([*top, (0, 0, [])]):
+        names = {fold(cell) for cell in cells if len(cell) < 200}
+        score = not names.isdisjoint(texts), len(names & known)
+        found.append(_Header(score, cells, first, last, len(below)))
+    return max(
+        found,
+        key=lambda h: (h.score[::-1], min(sum(bool(cell.strip()) for cell in h.cells), 2)),
+        default=_Header((False, -1), [], 0, 0, 0),
+    )
 
-    def rank(i: int) -> tuple[int, bool, int]:
-        has_text, known = header_score(rows[i], options)
-        filled = sum(bool(cell.strip()) for cell in rows[i])
-        return known, has_text, min(filled, 2)
 
-    return max(range(len(rows)), key=rank)
+def _csv_header(source: Source) -> tuple[_Header, str]:
+    lines = [f"{line}\n" for line in source.head.replace("\0", "").split("\n")]
+
+    def rows(separator: str) -> Iterator[tuple[int, int, list[str]]]:
+        reader, last = csv.reader(lines, delimiter=separator), 0
+        for cells in reader:
+            cells = [re.sub(r'^( +)"(.*)"$', r"\1\2", cell) for cell in cells]
+            yield last + 1, (last := reader.line_num), cells
+
+    marks = source.options.separator or ",\t;|"
+    found = ((_find_header(rows(mark), source.options), mark) for mark in marks)
+    header, separator = max(found, key=lambda each: (each[0].score, len(each[0].cells)))
+    # In a table of one column, a spreadsheet may have left the commas unquoted.
+    return header, "\x1f" if len(header.cells) == 1 else separator
 
 
-def _trimmed(cells: Iterable[str]) -> list[str]:
+def is_table(source: Source) -> bool:
+    """Whether a file whose name says nothing starts like a table, and not like prose."""
+    header, _ = _csv_header(source)
+    has_text, known = header.score
+    spaced = any(cell.startswith(" ") for cell in header.cells)
+    lines_up = len(header.cells) > 1 and 0 <= header.next_width - len(header.cells) <= 1
+    if known >= 3:
+        return lines_up or not spaced
+    return has_text and lines_up and not spaced and (known > 1 or header.line == 1)
+
+
+def read_csv(source: Source) -> Iterator[Record | CorefnerError]:
+    header, separator = _csv_header(source)
+    if not header.cells:
+        return
+    table = _Table(header, source)
+    spaced = len(header.cells) > 1 and all(cell.startswith(" ") for cell in header.cells[1:])
+    lines = islice(source.lines(), header.last_line, None)
+    rows = split_rows(source, lines, separator, table.fits, spaced)
+    yield from table.records(table.checked(rows, separator))
+
+
+def read_workbook(source: Source) -> Iterator[Record | CorefnerError]:
+    sheets = read_sheets(source)
+    if (name := source.options.sheet) is not None:
+        names = ", ".join(f'"{sheet.name}"' for sheet in sheets)
+        if not (sheets := [s for s in sheets if s.name.casefold() == name.casefold()]):
+            raise source.error(None, f'no sheet is called "{name}"; there are {names}')
+    found = [(_find_header(((n, n, c) for n, c in s.rows), source.options), s) for s in sheets]
+    # A sheet of notes may list the columns' names, one a row.
+    tables = [each for each in found if each[0].score >= (True, 2)]
+    tables = tables or [each for each in found if each[0].score[0]]
+    shown = [each for each in tables if each[1].visible] or tables
+    if len(shown) > 1:
+        names = ", ".join(f'"{sheet.name}"' for _, sheet in shown)
+        raise source.error(None, f"the sheets {names} all hold abstracts; choose with --sheet")
+    header, sheet = max(shown or found, key=lambda each: each[0].score)
+    if header.cells:
+        yield from _Table(header, source).records(r for r in sheet.rows if r[0] > header.line)
+
+
+def _trimmed(cells: Sequence[str]) -> list[str]:
     cells = list(cells)
     while cells and not cells[-1].strip():
         cells.pop()
     return cells
 
 
-class Table:
+class _Table:
     """A header that has been checked."""
 
-    def __init__(self, header: Sequence[str], source: Source, line: int) -> None:
-        self.source, self.width = source, len(header)
-        self.header = [cell.strip() for cell in _trimmed(header)]
+    def __init__(self, header: _Header, source: Source) -> None:
+        self.source, self.width = source, len(header.cells)
+        self.header = [cell.strip() for cell in _trimmed(header.cells)]
         self.names = [fold(cell) for cell in self.header]
-        options = source.options
-        texts = [i for i, name in enumerate(self.names) if name in text_names(options)]
+        shown = ", ".join(f'"{cell[:30]}"' for cell in self.header[:12])
+        columns = f"the columns are {shown}{', ...' * (len(self.header) > 12)}"
+        for flag in ("text", "id", "domain"):
+            name = getattr(source.options, f"{flag}_field")
+            if name and fold(name) not in self.names:
+                cause = f'no column is called "{name}" (--{flag}-field)'
+                raise source.error(header.line, f"{cause}; {columns}")
+        texts = [i for i, name in enumerate(self.names) if name in text_names(source.options)]
         # Two letters make a tag in an export, and may be anything beside a column "Abstract".
         texts = [i for i in texts if len(self.names[i]) > 2] or texts
-        for flag in ("text_field", "id_field", "domain_field"):
-            name = getattr(options, flag)
-            if name and fold(name) not in self.names:
-                cause = f'no column is called "{name}" (--{flag.replace("_", "-")})'
-                raise source.error(line, f"{cause}; {self._columns()}")
         if not texts:
-            raise source.error(
-                line,
-                "no column holds abstracts; export again with abstracts, or name the column with "
-                f"--text-field; {self._columns()}",
-            )
+            fix = "export again with abstracts, or name the column with --text-field"
+            raise source.error(header.line, f"no column holds abstracts; {fix}; {columns}")
         if len(texts) > 1:
-            first, second = (self.header[i] for i in texts[:2])
-            fix = "rename one" if fold(first) == fold(second) else "choose with --text-field"
-            raise source.error(line, f'both "{first}" and "{second}" could be the text; {fix}')
+            one, two = (self.header[i] for i in texts[:2])
+            fix = "rename one" if fold(one) == fold(two) else "choose with --text-field"
+            raise source.error(header.line, f'both "{one}" and "{two}" could be the text; {fix}')
         self.text = texts[0]
-        # Web of Science keeps its keywords under ID.
-        self.own_id = "" if "ab" in self.names else "id"
         # Scopus gives each further funding text a cell, with no name in the header.
         funding = [i for i, name in enumerate(self.names) if re.fullmatch(r"fundingtext\d*", name)]
         self.funding = funding[-1] + 1 if funding else None
 
-    def _columns(self) -> str:
-        shown = ", ".join(f'"{cell[:30]}"' for cell in self.header[:12])
-        return f"the columns are {shown}{', ...' * (len(self.header) > 12)}"
-
-    def fits(self, cells: Sequence[str]) -> bool:
+    def fits(self, cells: list[str]) -> bool:
         """Whether the row has a cell for each column, and no more."""
         longest = self.width + (20 if self.funding else 0)
         return len(self.names) <= len(cells) and len(_trimmed(cells)) <= longest
 
-    def record(self, cells: Sequence[str], line: int) -> Record | CorefnerError | None:
-        """None for a row that is empty, or is the header of a second export."""
-        cells = _trimmed(cells)
-        if not cells or (len(cells) == len(self.names) and self._is_header(cells)):
-            return None
-        if self.funding and (extra := len(cells) - len(self.names)) > 0:
-            del cells[self.funding : self.funding + extra]
-        fields: dict[str, str] = {}
-        for name, cell in zip(self.names, cells, strict=False):
-            fields[name] = fields.get(name) or cell
-        return to_paper(fields, self.source, line, self.own_id)
+    def checked(self, rows: Iterator[Row], separator: str) -> Iterator[Row]:
+        """Rows of text may have lost their shape, which those of a workbook cannot."""
+        width = len(self.names)
+        held: list[Row] = []  # a row that ends in its text, which may go on in the next
+        for line, cells in rows:
+            short, filled = len(cells) < width, "".join(cells).strip(" \t`\x1a\0")
+            if not filled or (short and cells[0].startswith("# ")):
+                continue  # an empty row, a Markdown fence, DOS's last byte, or a comment
+            row = cells if isinstance(cells, str) else self._problem(cells, separator) or cells
+            if held and isinstance(cells, list) and width > 1 and self.text + len(cells) <= width:
+                goes_on = filled[0].islower() and (" " in cells[0] or row is not cells)
+                if goes_on or (short and row is not cells and self.text + 1 < width):
+                    row = f"lines {held[0][0]} and {line} seem to be one row; quote its text"
+                    held = [(held[0][0], row)]
+            yield from held
+            held = [(line, row)] if row is cells and len(cells) == self.text + 1 else []
+            yield from [] if held else [(line, row)]
+        yield from held
 
-    def _is_header(self, cells: Sequence[str]) -> bool:
-        if len(cells[self.text]) > 200:
-            return False
-        return [fold(cell).strip('"') for cell in cells] == self.names
+    def _problem(self, cells: list[str], separator: str) -> str | None:
+        if len(cells) < len(self.names):
+            # Some writers leave out a row's last cells if they are empty.
+            if len(cells) > self.text and " " in cells[self.text].strip():
+                return None
+            hint = "is it cut short?"
+        else:
+            # After an unquoted comma, an empty last cell would hide that all has moved.
+            moved = len(cells) > self.width and any(cell.startswith(" ") for cell in cells)
+            if self.fits(cells) and not (moved and separator != "\t" and not self.funding):
+                return None
+            hint = "put a cell that holds the separator in quotes, or give --separator"
+        return f"the header has {len(self.names)} cells and this row {len(cells)}; {hint}"
+
+    def records(self, rows: Iterable[Row]) -> Iterator[Record | CorefnerError]:
+        # Web of Science keeps its keywords under ID.
+        own_id = "" if "ab" in self.names else "id"
+        for line, row in rows:
+            if isinstance(row, str) or sum(map(len, row)) > LONGEST_RECORD:
+                yield self.source.error(line, row if isinstance(row, str) else TOO_LONG)
+                continue
+            cells = _trimmed(row)
+            if not cells or [fold(c[:200]).strip('"') for c in cells] == self.names:
+                continue  # the header of a second export
+            if self.funding and (extra := len(cells) - len(self.names)) > 0:
+                del cells[self.funding : self.funding + extra]
+            fields: dict[str, str] = {}
+            for i, (name, cell) in enumerate(zip(self.header, cells, strict=False), 1):
+                fields[name if name and not fields.get(name) else f"{name} ({i})".strip()] = cell
+            yield to_paper(fields, self.source, line, own_id, keep=True)

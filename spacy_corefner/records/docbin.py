@@ -1,12 +1,12 @@
 """spaCy's DocBin, a `.spacy` file."""
 
-from collections import deque
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import CorefnerError
-from ..files.limits import inflate
+from ..files.limits import TOO_DENSE, largest_unpacked
 from ..files.output import whole_file
 from .record import Record
 
@@ -38,9 +38,10 @@ def _read_docs(path: Path) -> Iterator["Doc"]:
     from spacy.vocab import Vocab
 
     try:
-        with path.open("rb") as file:
-            deque(inflate(file, str(path)), maxlen=0)  # spaCy would unpack any amount
-        yield from DocBin(store_user_data=True).from_disk(path).get_docs(Vocab())
+        most = largest_unpacked(len(data := path.read_bytes()))
+        if len(zlib.decompressobj().decompress(data, most + 1)) > most:  # spaCy has no limit
+            raise CorefnerError(f"{path}: {TOO_DENSE}")
+        yield from DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab())
     except (CorefnerError, OSError):
         raise
     except Exception as error:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from ..errors import CorefnerError
-from ..files.json_stream import read_values
+from ..files.json_stream import Values
 from ..files.source import Source
 from .record import Entity, NoAbstract, Offsets, Record, RecordConcept
 from .values import to_doi, to_year
@@ -14,11 +14,11 @@ from .values import to_doi, to_year
 _PAPER = ("doi", "year", "source")
 
 
-def read_objects(
-    source: Source, parse: Callable[[dict[str, Any]], Record]
+def to_records(
+    values: Values, source: Source, parse: Callable[[dict[str, Any]], Record]
 ) -> Iterator[Record | CorefnerError]:
     """Make a record of each object. `parse` raises errors that name no place."""
-    for line, value in read_values(source):
+    for line, value in values:
         try:
             if isinstance(value, CorefnerError):
                 raise value

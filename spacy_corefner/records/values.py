@@ -1,4 +1,4 @@
-"""DOIs and years, from the forms in which people and services write them."""
+"""DOIs, years, counts and lists, from the forms in which people and services write them."""
 
 import re
 import unicodedata
@@ -23,3 +23,30 @@ def to_year(value: object) -> int | None:
     text = unicodedata.normalize("NFKC", str(value)) if isinstance(value, str | int | float) else ""
     match = _YEAR.search(_GROUPED_YEAR.sub(r"\1\2", text))
     return int(match[0]) if match else None
+
+
+def to_count(text: str) -> int | None:
+    """`1204`, `1,204` or `1204.0` as a number."""
+    match = re.fullmatch(r"(\d{1,9}|\d{1,3}(?:[,. ]\d{3}){1,2})(?:\.0)?", text)
+    return int(re.sub(r"\D", "", match[1])) if match else None
+
+
+def to_keywords(value: str | list[str]) -> list[str]:
+    """Commas part keywords only in one string that has no stronger mark."""
+    marks = "," if isinstance(value, str) and not re.search("[;|\n]", value) else "[;|\n]"
+    return _parted(value, rf"(?<!\d){marks}|{marks}(?!\d)" if marks == "," else marks)
+
+
+def to_authors(value: str | list[str]) -> list[str]:
+    """A comma may also stand within a name: `Doe, A., Roe, S.` and `Doe A, Roe S` are two each."""
+    if not isinstance(value, str) or re.search("[;|\n]", value):
+        return _parted(value, "[;|\n]")
+    names = _parted(value, r",? and |(?<=\.), ")
+    parts = _parted(names, ",")
+    return parts if all(" " in part for part in parts) else names
+
+
+def _parted(value: str | list[str], marks: str) -> list[str]:
+    texts = [value] if isinstance(value, str) else value
+    parts = (" ".join(part.split()) for text in texts for part in re.split(marks, text))
+    return [part for part in parts if part and not re.fullmatch(r"\[No .*\]|N/?A", part)]

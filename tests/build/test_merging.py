@@ -173,7 +173,7 @@ def test_never_merge_wins_over_the_rule_the_model_and_the_clusters(desk):
         (b"zinc,Zn\nZn,spelter", b"spelter,zinc", "never: 'spelter' and 'zinc' must never merge"),
         (b"zinc,Zn\nzinc", b"", "same:2: give two or more"),
         (b'"zinc,Zn', b"", "same:1: not a line of CSV"),
-        (b"", b"caf\xe9,tea", "never: this is not UTF-8"),
+        (b"", b"caf\x81,tea", "never:1: this is not UTF-8"),
     ],
 )
 def test_bad_rules_change_nothing(desk, capsys, same, never, cause):

@@ -67,6 +67,10 @@ def openalex(papers):
     return json.dumps({"meta": {"count": 99}, "results": works, "group_by": []}, indent=2)
 
 
+def reply(wrap, work):
+    return lambda papers: json.dumps(wrap([work(*paper) for paper in papers]), indent=1)
+
+
 def objects(*keys, year=int, **more):
     def write(papers):
         rows = ((t, d, year(y), s, a) for t, d, y, s, a in papers)
@@ -90,7 +94,80 @@ ATOM = """<entry><title>{0}</title><arxiv:doi>{1}</arxiv:doi><published>{2}-01-0
 BIB = """@ARTICLE{{Same2020,\n Title = "{0}", doi={{{1}}}, year={2},\n funding_text 1={{a {{b}}}},
  journal={{{3}}},\n abstract={{{4}}},\n}}\n
 """
+DUBLIN_CORE = """<record><header><identifier>oai:x:1</identifier></header><metadata><oai_dc:dc>
+<dc:title>{0}</dc:title><dc:identifier>http://example.org/1</dc:identifier>
+<dc:identifier>doi:{1}</dc:identifier><dc:date>{2}-03-04</dc:date><dc:source>{3}</dc:source>
+<dc:description>{4}</dc:description><dc:description>Comment: 9 pages</dc:description>
+</oai_dc:dc></metadata></record>
+"""
+ENDNOTE = """<record><database name="My.enl">My.enl</database><source-app>EndNote</source-app>
+<titles><title><style>{0}</style></title><secondary-title>{3}</secondary-title></titles>
+<dates><year><style>{2}</style></year></dates>
+<electronic-resource-num>{1}</electronic-resource-num><abstract><style>{4}</style></abstract>
+</record>
+"""
+JATS = """<article><front><journal-meta><journal-title>{3}</journal-title></journal-meta>
+<article-meta><article-id pub-id-type="doi">{1}</article-id>
+<title-group><article-title>{0}</article-title></title-group><pub-date><year>{2}</year></pub-date>
+<abstract><p>{4}</p></abstract></article-meta></front>
+<back><ref-list><ref><article-title>Cited</article-title></ref></ref-list></back></article>
+"""
+TEI = """<TEI><teiHeader><fileDesc><titleStmt><title>{0}</title></titleStmt><sourceDesc><biblStruct>
+<monogr><title level="j">{3}</title><imprint><date when="{2}-01-02"/></imprint></monogr>
+<idno type="DOI">{1}</idno></biblStruct></sourceDesc></fileDesc>
+<profileDesc><abstract><div><p>{4}</p></div></abstract></profileDesc></teiHeader></TEI>
+"""
+
+
+def xml(template, root):
+    top = f'<?xml version="1.0"?>\n<{root}>\n'
+    return each(template, top, f"</{root}>", lambda value: escape(str(value)))
+
+
 WRITERS = {
+    "refworks.tsv": table("Title Primary,DOI,Pub Year,Periodical Full,Abstract", delimiter="\t"),
+    "endnote.enw": tagged(
+        "", "%0 Journal Article\n%A Doe, A.", ["%T {}", "%R {}", "%D {}", "%J {}", "%X {}"], "", " "
+    ),
+    "eric.nbib": tagged(
+        "",
+        "OWN - ERIC",
+        ["TI  - {}", "AID - http://dx.doi.org/{}", "DP  - {}", "JT  - {}", "AB  - {}"],
+        "",
+        " " * 6,
+    ),
+    "ebsco.ris": tagged(
+        "",
+        "TY  - JOUR",
+        ["T1  - {}", "L3  - {}", "Y1  - {}", "JO  - {}", "AB  - {}"],
+        "ER  -",
+        " " * 6,
+    ),
+    "oai.xml": xml(DUBLIN_CORE, "OAI-PMH"),
+    "endnote.xml": xml(ENDNOTE, "records"),
+    "pmc.xml": xml(JATS, "pmc-articleset"),
+    "grobid.xml": xml(TEI, "teiCorpus"),
+    "crossref.json": reply(
+        lambda works: {"status": "ok", "message": {"facets": {}, "items": works, "query": {}}},
+        lambda title, doi, year, source, text: {
+            **{"DOI": doi, "title": [title], "container-title": [source], "source": "Crossref"},
+            **{"issued": {"date-parts": [[year, 4]]}, "abstract": text},
+        },
+    ),
+    "europepmc.json": reply(
+        lambda works: {"hitCount": 9, "request": {"page": 1}, "resultList": {"result": works}},
+        lambda title, doi, year, source, text: {
+            **{"id": "1", "source": "MED", "doi": doi, "title": title, "pubYear": str(year)},
+            **{"journalInfo": {"journal": {"title": source}}, "abstractText": text},
+        },
+    ),
+    "s2.json": reply(
+        lambda works: {"total": 9, "data": works},
+        lambda title, doi, year, source, text: {
+            **{"paperId": "0a", "externalIds": {"DOI": doi or None}, "title": title, "venue": ""},
+            **{"journal": {"name": source}, "year": year, "abstract": text or None},
+        },
+    ),
     "scopus.csv": table("Title,DOI,Year,Source title,Abstract"),
     "zotero.csv": table("Title,DOI,Publication Year,Publication Title,Abstract Note", quoting=1),
     "ieee.csv": table("Abstract,Document Title,DOI,Publication Year,Journal", (4, 0, 1, 2, 3)),

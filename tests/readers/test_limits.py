@@ -48,7 +48,7 @@ def test_xml_entities_are_never_expanded(tmp_path):
         '<!DOCTYPE a [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]><arXiv><abstract>&b;</abstract></arXiv>'
     )
     texts, (error,) = read(path)
-    assert texts == [] and error.startswith(f"{path}:1: this XML declares entities")
+    assert texts == [] and error.startswith(f"{path}: this XML declares entities")
 
 
 def test_bibtex_macros_that_double_each_other(tmp_path):
@@ -61,7 +61,7 @@ def test_bibtex_macros_that_double_each_other(tmp_path):
 # A record, with {} for its text, between what opens and closes the file.
 SHAPES = {
     "a.jsonl": ("", '{{"text": "{}"}}\n', ""),
-    "a.json": ('{"results": [', '{{"text": "{}"}},\n', "]}"),
+    "a.json": ('{"results": [', '{{"text": "{}"}},\n', '{"data": []}]}'),
     "a.csv": ("id,text\n", ',"{}"\n', ""),
     "a.ris": ("", "TY  - JOUR\nAB  - {}\nER  - \n", ""),
     "a.bib": ("", "@misc{{k,\nabstract={{{}}}}}\n", ""),

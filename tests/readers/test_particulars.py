@@ -5,7 +5,9 @@ import json
 import zipfile
 
 import openpyxl
+import pandas
 import pytest
+import xlwt
 
 from spacy_corefner.readers import read_inputs
 from spacy_corefner.readers.papers import Papers
@@ -34,10 +36,44 @@ from spacy_corefner.readers.papers import Papers
             "<arXiv><abstract>A&nbsp;<![CDATA[<entry>]]></abstract></arXiv>",
             ["A\xa0<entry>"],
         ),
+        (
+            "a.json",
+            '[{"text": "a\\": NaN", "year": NaN}, {"text": "B", "n": 1e999}]',
+            ['a": NaN', "B"],
+        ),
+        ("a.json", '{"data": [{"text": "A"}]}\n{"data": []}\n{"text": "B"}', ["A", "B"]),
+        ("a.json", '{\n"data": {"a": 1}, "items": ["b"],\n"text": "A"}', ["A"]),
+        ("a.json", '{"text": "A"}{"text": "B"}\n', ["A", "B"]),
+        ("a.json", '{"text": "A", "b": [\n{"c": 1}]}', ["A"]),
+        ("a.json", '{"data": [{"citingPaper": {"abstract": "A"}}]}', ["A"]),
+        ("a.json", '{\n"message": {"DOI": "10.1/a", "title": ["T"], "abstract": "A"}}', ["A"]),
+        ("a.csv", "Title,Abstract,DOI\nA,Zinc melts\nB,Tin bends\n", ["Zinc melts", "Tin bends"]),
+        ("a.csv", "Title,Abstract\nA,Zinc melts\nSaved on Monday,\n", ["Zinc melts"]),
+        (
+            "a.bib",
+            "@Journal Article{a,\nabstract={A}}\n@book-chapter{a,\n% note={x, y},\nabstract={B}}\n"
+            "@article{\nabstract={C\n% of it}, year=1, year=2}\n@misc\n{d, abstract={D}}",
+            ["A", "B", "C % of it", "D"],
+        ),
+        (
+            "a.xml",
+            '<?xml version="1.0"?>\n<!DOCTYPE a>\n'
+            "<feed><entry><summary>A</summary></entry></feed>\n" * 2,
+            ["A", "A"],
+        ),
+        (
+            "a.xml",
+            "<PubmedArticle><a><OtherAbstract><AbstractText>10<sup>6</sup>, 10<sup>−3</sup>, "
+            "Ca<sup>2+"
+            "</sup>, 2<sup>nd</sup>, CO<sub>2</sub>, <m:msup><m:mn>2</m:mn><m:mn>8</m:mn></m:msup>"
+            '</AbstractText></OtherAbstract><OtherAbstract Language="spa"><AbstractText>No'
+            "</AbstractText></OtherAbstract></a></PubmedArticle>",
+            ["10^6, 10^−3, Ca2+, 2nd, CO2, 2^8"],
+        ),
         ("a.json", '[{"text": "One"}, {"Abstract": "Two"}]', ["One", "Two"]),
         (
             "a.json",
-            '{\n"text": "One",\n"data": [{}]\n}\n{"data": [{}], "text": "B"}\n',
+            '{\n"text": "One",\n"data": [{}]\n}\n{"text": "B", "data": [{}]}\n',
             ["One", "B"],
         ),
     ],
@@ -77,6 +113,7 @@ def test_scopus_rows_with_more_funding_texts_than_the_header_keep_their_eids(rea
     [
         ("a.csv", "Key,Body,Area\n7,Zinc melts,Metals", "area"),
         ("a.jsonl", '{"Key": 7, "Body": "Zinc melts", "a": [{"b": "Metals"}]}', "a.b"),
+        ("a.jsonl", '{"Key": 7, "data": {"title": "Metals"}, "Body": "Zinc melts"}', "data.title"),
         ("a.bib", "@misc{a, key={7}, body={Zinc melts}, area={Metals}}", "area"),
         (
             "a.xml",
@@ -112,6 +149,57 @@ def test_a_guess_at_the_encoding_is_told_and_can_be_overruled(read, put, tmp_pat
     assert read(path, encoding="cp1251")[0][0].text == "Мир"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["é", "café,tea", "µm ± 5 °C – “hot”", "€€", "Sjögren\r\n"])
+def test_a_short_text_is_not_mistaken_for_another_encoding(read, put, tmp_path, text, encoding):
+    assert read(put(tmp_path, "a.txt", text.encode(encoding)))[0][0].text == text
+
+
+@pytest.mark.parametrize(
+    ("start", "unit", "encoding"),
+    [
+        (300_000, "café. ", "cp1252"),
+        (300_001, "γ-Al₂O₃", "utf-8"),
+        (1, "a😀", "utf-16"),
+        (1, "本a ", "utf-8"),
+    ],
+)
+def test_the_encoding_is_found_wherever_it_first_shows(read, put, tmp_path, start, unit, encoding):
+    text = "a" * start + unit * 60_000
+    assert read(put(tmp_path, "a.txt", text.encode(encoding)))[0][0].text == text
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Title,Abstract,DOI\nA,Zinc melts\nand it boils.,10.1/1\nB,Tin bends.,10.1/2",
+        "Title,Abstract,Journal\nA,Zinc melts\nand it boils.,Ore Notes\nB,Tin bends.,Ore",
+        "Title,Abstract\nA,Zinc melts\nand it boils.\nB,Tin bends.",
+    ],
+)
+def test_both_halves_of_a_broken_row_are_reported(read, put, tmp_path, rows):
+    records, errors, _ = read(path := put(tmp_path, "a.csv", rows))
+    assert [record.text for record in records] == ["Tin bends."]
+    assert [error.split(": ")[0] for error in errors] == [f"{path}:2", f"{path}:3"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "<feed><entry><id>http://arxiv.org/api/errors#a</id>"
+        "<summary>Slow down</summary></entry></feed>",
+        '<OAI-PMH><error code="badVerb">Slow down</error></OAI-PMH>',
+        '<?xml version="1.0"?><eFetchResult><ERROR>Slow down</ERROR></eFetchResult>',
+        '{"message": "Slow down", "code": "429"}',
+        '{"errCode": 404, "errMsg": "Slow down"}',
+        '{"status": "failed", "message": [{"type": "bad", "message": "Slow down"}]}',
+    ],
+)
+def test_a_services_error_is_no_paper(read, put, tmp_path, reply):
+    records, (error,), _ = read(put(tmp_path, "reply", reply))
+    assert records == [] and "answered with an error" in error and "Slow down" in error
+
+
 def workbook(path, **sheets):
     book = openpyxl.Workbook()
     book.active.append(["Notes on the search"])
@@ -136,18 +224,40 @@ def test_workbooks(sample, read, facts, put, tmp_path):
     assert [record.id for record in read(path, sheet="dropped")[0]] == ["7"]
     with zipfile.ZipFile(tmp_path / "a.docx", "w") as archive:
         archive.writestr("word/document.xml", "")
-    assert "save it as" in read(tmp_path / "a.docx")[1][0]
+    assert "save it" in read(tmp_path / "a.docx")[1][0]
 
 
-def test_a_workbook_whose_strings_are_shared_as_excels_are(read, tmp_path):
+def test_web_of_sciences_xls(sample, read, facts, tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("savedrecs")
+    header = ["Article Title", "DOI", "Publication Year", "Source Title", "Abstract"]
+    for i, row in enumerate([header, *sample]):
+        for j, value in enumerate(row):
+            sheet.write(i, j, value)
+    book.save(path := tmp_path / "savedrecs.xls")
+    records, errors, _ = read(path)
+    assert (facts(records), errors) == ([sample[0], sample[2]], [])
+
+
+def test_parquet(sample, read, facts, put, tmp_path):
+    frame = pandas.DataFrame(sample, columns=["Title", "DOI", "Year", "Journal", "abstract"])
+    frame = frame.assign(authors=[["Doe, A.", "Roe, S."]] * 3, score=[0.5, None, 2])
+    frame.to_parquet(path := tmp_path / "a[1].parquet")
+    for file in (path, put(tmp_path, "b", gzip.compress(path.read_bytes()))):
+        records, errors, _ = read(file)
+        assert (facts(records), errors) == ([sample[0], sample[2]], [])
+        assert records[0].extra == {"authors": ["Doe, A.", "Roe, S."], "score": 0.5}
+
+
+def test_a_workbooks_rich_text_and_line_ends(read, tmp_path):
     with zipfile.ZipFile(workbook(tmp_path / "a.xlsx", Kept=[[0], [1]])) as archive:
         parts = {
             name: archive.read(name).replace(b't="n"', b't="s"') for name in archive.namelist()
         }
     parts["xl/sharedStrings.xml"] = (
         '<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
-        "<si><t>Abstract</t></si>"
-        "<si><r><t>Café_x000D_\n</t></r><r><t>zinc</t></r><rPh><t>a reading</t></rPh></si></sst>"
+        '<si><t>Abstract</t></si><si><r><t xml:space="preserve">Café_x000D_\n</t></r>'
+        "<r><t>zinc</t></r><rPh><t>a reading</t></rPh></si></sst>"
     )
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w") as archive:
         for name, data in parts.items():

@@ -1,6 +1,5 @@
 """The user's synonyms and never-merge pairs."""
 
-import csv
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import combinations
@@ -10,6 +9,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from ...concepts.keys import display_name, name_key
 from ...errors import CorefnerError
+from ...files.lists import read_list
 from ...records.clusters import merge_groups
 from ..store.file import transaction
 from ..store.schema import insert, temporary
@@ -67,20 +67,10 @@ class Rules:
 
 
 def read_pairs(path: Path) -> list[Pair]:
-    """Every pair of names that share a line. Tabs part the names, or else commas, as in CSV."""
-    try:
-        lines = path.read_text("utf-8-sig").split("\n")
-    except UnicodeDecodeError:
-        raise CorefnerError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+    """Every pair of names that share a row."""
     pairs: list[Pair] = []
-    for number, line in enumerate(lines, 1):
-        if not line.strip() or line.startswith("#"):
-            continue
-        try:
-            cells = line.split("\t") if "\t" in line else _csv_cells(line)
-        except csv.Error as error:
-            raise CorefnerError(f"{path}:{number}: not a line of CSV: {error}") from None
-        names = dict.fromkeys(cell.strip() for cell in cells if cell.strip())
+    for number, cells in read_list(path):
+        names = dict.fromkeys(filter(None, cells))
         if len(names) < 2:
             raise CorefnerError(
                 f"{path}:{number}: give two or more different names, with tabs or commas between"
@@ -117,7 +107,3 @@ def unknown_names(graph: Connection, pairs: Iterable[Pair]) -> list[str]:
     temporary(graph, "listed", ((n, rules.key(n)) for n in names), name="VARCHAR", key="VARCHAR")
     rows = graph.execute("SELECT name FROM listed ANTI JOIN _names USING (key)").fetchall()
     return sorted(name for (name,) in rows)
-
-
-def _csv_cells(line: str) -> list[str]:
-    return next(csv.reader([line], skipinitialspace=True, strict=True))

@@ -1,0 +1,155 @@
+"""Papers in XML: PubMed, arXiv, Dublin Core, EndNote, and the full texts of JATS and TEI."""
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from ..errors import CorefnerError
+from ..files.source import Source
+from ..files.xml_stream import read_elements
+from ..records.record import Record
+from .fields import fold, to_paper
+
+# For each kind of record and each field, the paths at which it may stand. The first found counts.
+_PUBMED = {
+    "abstract": ".//Abstract/AbstractText .//OtherAbstract[@Language='eng']/AbstractText",
+    "pmid": "*/PMID",
+    "title": ".//ArticleTitle .//BookTitle .//VernacularTitle",
+    "doi": "*/ArticleIdList/ArticleId[@IdType='doi'] */Article/ELocationID[@EIdType='doi']",
+    "year": ".//PubDate/Year .//PubDate/MedlineDate .//ArticleDate/Year",
+    "source": ".//Journal/Title .//BookTitle",
+    "authors": ".//AuthorList/Author",
+    "keywords": ".//KeywordList/Keyword",
+}
+_ARXIV = {
+    "abstract": "summary abstract",
+    "arxiv": "id",
+    "year": "published created version/date",
+    "source": "journal_ref journal-ref",
+    "authors": "author/name authors/author authors",
+}
+_DUBLIN_CORE = {"abstract": "abstract description", "authors": "creator", "keywords": "subject"}
+_ENDNOTE = {
+    "title": "titles/title",
+    "year": "dates/year dates/pub-dates/date",
+    "source": "periodical/full-title titles/secondary-title",
+    "authors": "contributors/authors/author",
+    "keywords": "keywords/keyword",
+    "url": "urls//url",
+    "an": "accession-num",
+}
+_JATS = {
+    "abstract": "front//abstract",
+    "pmid": "front//article-id[@pub-id-type='pmid']",
+    "title": "front//title-group/article-title",
+    "doi": "front//article-id[@pub-id-type='doi']",
+    "year": "front//pub-date/year",
+    "source": "front//journal-title front//journal-id",
+    "authors": "front//contrib[@contrib-type='author']//name front//contrib//name",
+    "keywords": "front//kwd",
+    "body": "body",
+}
+_TEI = {
+    "abstract": "teiHeader//abstract",
+    "title": "teiHeader//titleStmt/title teiHeader//analytic/title",
+    "doi": "teiHeader//idno[@type='DOI'] teiHeader//idno[@type='doi']",
+    "year": "teiHeader//imprint/date teiHeader//publicationStmt/date",
+    "source": "teiHeader//monogr/title",
+    "authors": "teiHeader//author/persName",
+    "keywords": "teiHeader//keywords//term teiHeader//keywords",
+    "body": "text/body",
+}
+_KINDS = {
+    **dict.fromkeys(["PubmedArticle", "PubmedBookArticle"], _PUBMED),
+    **dict.fromkeys(["entry", "arXiv", "arXivRaw"], _ARXIV),
+    **{"dc": _DUBLIN_CORE, "record": _ENDNOTE, "article": _JATS, "TEI": _TEI},
+}
+_ERRORS = ("error", "ERROR")
+_NAME_PARTS = "LastName keyname surname ForeName forenames given-names forename CollectiveName"
+# In a full text: what stands apart as a paragraph, and what is no prose.
+_BLOCKS = {"p", "title", "head", "figDesc", "list-item", "item", "def-item", "disp-quote"}
+_NO_PROSE = {"ref-list", "listBibl", "table", "label", "object-id", "tex-math", "annotation"}
+_NO_PROSE |= {"disp-formula", "formula", "fw"}
+
+
+def read(source: Source) -> Iterator[Record | CorefnerError]:
+    # A full text is its file's document, as a text file's is.
+    alone = re.match(r"\s*(?:<[?!][^>]*>\s*)*<(?:article|TEI)[\s>]", source.head)
+    line = 0
+    for line, root in read_elements(source, [*_KINDS, *_ERRORS]):
+        if isinstance(root, str):
+            yield source.error(line, root)
+        elif root.tag in _ERRORS or "/api/errors" in root.findtext("id", ""):
+            said = _text(next(root.iter("summary"), root))[:200] or root.get("code")
+            yield source.error(line, f"the service answered with an error: {said}")
+        else:
+            yield to_paper(_fields(root, source), source, None if alone else line)
+    if not line:
+        raise source.error(None, "found no papers in this XML; export as RIS, BibTeX or CSV")
+
+
+def _fields(root: Element, source: Source) -> dict[str, str | list[str]]:
+    harvested = root.findtext("header/identifier", "")
+    if root.tag == "record":  # OAI's wraps another kind
+        root = next((e for e in root.iterfind("*/*") if e.tag in _KINDS), root)
+    kind, options = _KINDS[root.tag], source.options
+    fields: dict[str, str | list[str]] = {}
+    if kind in (_ARXIV, _DUBLIN_CORE, _ENDNOTE):
+        for tag in dict.fromkeys(child.tag for child in root if child.tag != "body"):
+            fields[tag] = [_text(child) for child in root if child.tag == tag]
+    for other in root.iterfind("*/OtherAbstract"):
+        other.attrib.setdefault("Language", "eng")
+    parts: dict[str, list[Element]] = {}
+    for name, paths in kind.items():
+        found = ([e for e in root.findall(path) if _text(e)] for path in paths.split())
+        parts[name] = next(filter(None, found), [])
+        fields[name] = [] if name == "body" else list(map(_text, parts[name]))
+    fields["authors"] = [_person(each) for each in parts["authors"]]
+    if root.tag == "arXivRaw":  # all of them in one string
+        fields["authors"] = "".join(fields["authors"])
+    if "body" in kind:
+        # A teaser or a graphical abstract has a type, and may come first.
+        abstract = sorted(parts["abstract"], key=lambda each: "abstract-type" in each.attrib)[:1]
+        shown = abstract + ([] if options.abstract_only else parts["body"])
+        paragraphs = "\0".join(_prose(each, True) for each in shown).split("\0")
+        fields["abstract"] = "\n\n".join(filter(None, (" ".join(p.split()) for p in paragraphs)))
+    elif kind is _DUBLIN_CORE:  # the other descriptions are remarks, such as "Comment: 9 pages"
+        texts = (text for text in fields["abstract"] if not text.startswith("Comment: "))
+        fields["abstract"] = max(texts, key=len, default="")
+        fields["arxiv"] = re.findall(r"^oai:arXiv\.org:(.+)", harvested)
+    elif kind is not _ENDNOTE:
+        fields["abstract"] = " ".join(fields["abstract"])
+    asked = {fold(n) for n in (options.text_field, options.id_field, options.domain_field) if n}
+    for element in root.iter() if asked else ():
+        if fold(element.tag) in asked and not any(fields.get(element.tag, "")):
+            fields[element.tag] = _text(element) or element.get("term", "")
+    return fields
+
+
+def _person(element: Element) -> str:
+    last, *first = [_text(e) for tag in _NAME_PARTS.split() for e in element.findall(tag)] or [""]
+    return f"{last}, {' '.join(first)}" if first else last or _text(element)
+
+
+def _text(element: Element) -> str:
+    lines = (_prose(element).strip() or element.get("when", "")).split("\n")
+    return " ".join(filter(None, map(str.strip, lines)))
+
+
+def _prose(element: Element, full: bool = False) -> str:
+    """The text within. Of a full text, only the prose, with a NUL between its paragraphs."""
+    text = element.text or ""
+    for i, child in enumerate(element):
+        inner = "" if full and child.tag in _NO_PROSE else _prose(child, full)
+        raised = child.tag == "sup" or (element.tag == "msup" and i == 1)
+        raised = raised or child.get("rend", child.get("face")) == "superscript"
+        cites = any("bibr" in (e.get("ref-type"), e.get("type")) for e in (child, *child[:1]))
+        if full and cites and child.tag not in _BLOCKS and re.match(r"[\d\s,–-]+$", inner):
+            # A reference's number must not join the word before it.
+            inner = f" [{inner}]" if re.search(r"[^\s\[(,–-]$", text[-1:]) else inner
+        elif raised and text.rstrip()[-1:].isdigit() and inner not in ("st", "nd", "rd", "th"):
+            inner = f"^{inner}" if re.match(r"[-−–+]?\w", inner) else inner
+        elif full and child.tag in _BLOCKS:
+            inner = f"\0{inner}\0"
+        text += inner + " " * (child.tag == "s") + (child.tail or "")
+    return text

@@ -1,0 +1,160 @@
+"""Authors, keywords, citation counts, other columns, and columns that were not recognised."""
+
+import json
+
+import pytest
+
+from spacy_corefner.files.lists import read_list
+from spacy_corefner.files.source import Options
+from spacy_corefner.readers.inputs import read_file
+from spacy_corefner.records.jsonl import from_json, to_json
+from spacy_corefner.records.values import to_authors, to_keywords
+
+AUTHORS, KEYWORDS = ["Doe, Alex", "Roe, Sam"], ["thin films", "zinc"]
+BOTH = {"authors": AUTHORS, "keywords": KEYWORDS}
+ALL = BOTH | {"citations": 12}
+NO_KEYWORDS = {"authors": AUTHORS, "citations": 12}
+EXPORTS = [
+    ('Authors,Cited by,Author Keywords,Abstract\n"Doe, Alex; Roe, Sam",12,thin films; zinc,A', ALL),
+    (
+        "FN W\nVR 1\nPT J\n"
+        "AF Doe, Alex\n   Roe, Sam\nDE thin\n   films; zinc\nID ORE\nAB A\nTC 12\nER",
+        ALL,
+    ),
+    (
+        "TY  - JOUR\nAU  - Doe, Alex\nAU  - Roe, Sam\nKW  - thin films\nzinc\nAB  - A\n"
+        "N1  - Export Date: 1 May\nN1  - Cited By :12\nER  -",
+        ALL,
+    ),
+    (
+        "PMID- 1\nAB  - A\n"
+        "FAU - Doe, Alex\nAU  - Doe A\nFAU - Roe, Sam\nOT  - thin films\nOT  - zinc",
+        BOTH,
+    ),
+    ("%0 Book\n%A Doe, Alex\n%A Roe, Sam\n%K thin films\nzinc\n%X A", BOTH),
+    (
+        "@misc{k,\nauthor={Doe, Alex and Roe, Sam}, keywords={ORE}, note={cited By 12},\n"
+        "author_keywords={thin films;  zinc}, abstract={A}}",
+        ALL,
+    ),
+    (
+        "<PubmedArticle><Abstract><AbstractText>A</AbstractText></Abstract><AuthorList><Author>"
+        "<LastName>Doe</LastName><ForeName>Alex</ForeName><Initials>A</Initials></Author><Author>"
+        "<CollectiveName>Roe, Sam</CollectiveName></Author></AuthorList><KeywordList>"
+        "<Keyword>thin films</Keyword><Keyword>zinc</Keyword></KeywordList></PubmedArticle>",
+        BOTH,
+    ),
+    (
+        {
+            **{"type": "article", "issued": {}, "abstract": "A", "is-referenced-by-count": 12},
+            "author": [{"given": "Alex", "family": "Doe"}, {"given": "Sam", "family": "Roe"}],
+        },
+        NO_KEYWORDS,
+    ),
+    (
+        {
+            **{"abstractText": "A", "citedByCount": 12, "keywordList": {"keyword": KEYWORDS}},
+            "authorList": {"author": [{"fullName": name} for name in AUTHORS]},
+        },
+        ALL,
+    ),
+    (
+        {
+            **{"abstract_inverted_index": {"A": [0]}, "cited_by_count": 12, "keywords": ["Ore"]},
+            "authorships": [{"author": {"display_name": name}} for name in AUTHORS],
+        },
+        NO_KEYWORDS,
+    ),
+    (
+        {
+            "paperId": "0",
+            "abstract": "A",
+            "citationCount": 12,
+            "authors": [{"name": n} for n in AUTHORS],
+        },
+        NO_KEYWORDS | {"paperId": "0", "citationCount": 12},
+    ),
+]
+
+
+@pytest.mark.parametrize(("data", "extra"), EXPORTS)
+def test_authors_keywords_and_citations(read, put, tmp_path, data, extra):
+    data = data if isinstance(data, str) else json.dumps(data)
+    (record,), errors, _ = read(put(tmp_path, "a.txt", data))
+    assert (record.text, record.extra, errors) == ("A", extra, [])
+
+
+@pytest.mark.parametrize(
+    ("value", "names"),
+    [
+        ("Doe, A.J., Roe, S.", ["Doe, A.J.", "Roe, S."]),
+        ("Doe A., Roe S.", ["Doe A.", "Roe S."]),
+        ("Alex Doe, Sam Roe and Jo Poe", ["Alex Doe", "Sam Roe", "Jo Poe"]),
+        ("Doe, Alex", ["Doe, Alex"]),
+        ("[No author name available]", []),
+    ],
+)
+def test_authors_in_one_cell(value, names):
+    assert to_authors(value) == names
+
+
+def test_a_comma_within_a_keyword():
+    assert to_keywords("zinc, 1,3-butadiene") == ["zinc", "1,3-butadiene"]
+    assert to_keywords("stress, oxidative; zinc") == ["stress, oxidative", "zinc"]
+
+
+def test_other_columns_are_kept_and_pass_for_nothing_else(read, put, tmp_path):
+    data = "Abstract,Journal,source,concepts,Kept?,Kept?,Empty,Cited by\nA,Ore,Scopus,x,yes,no,,0"
+    (record,), _, _ = read(put(tmp_path, "a.csv", data))
+    assert record.extra == {
+        **{"source (column)": "Scopus", "concepts (column)": "x", "citations": 0},
+        **{"Kept?": "yes", "Kept? (6)": "no"},
+    }
+    assert from_json(to_json(record)) == record and record.source == "Ore"
+
+
+@pytest.mark.parametrize(
+    ("link", "doi"),
+    [
+        ("UR  - https://doi.org/10.5555/A", "10.5555/a"),
+        ("UR  - http://example.org\nUR  - http://dx.doi.org/10.5555%2Fa", "10.5555/a"),
+        ("M3  - doi:10.5555/a", "10.5555/a"),
+        ("UR  - http://example.org/10.5555/a/figure", None),
+        ("N1  - A reply to 10.5555/a", None),
+    ],
+)
+def test_a_doi_in_a_link(read, put, tmp_path, link, doi):
+    assert read(put(tmp_path, "a.ris", f"TY  - JOUR\n{link}\nAB  - A\nER  -"))[0][0].doi == doi
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "columns"),
+    [
+        (
+            "a.csv",
+            "Titel,Kennung,Jahr,Journal (full),Seiten,Abstract\nZink,10.5555/a,2019,Erz,12,A",
+            {"Titel", "Kennung", "Jahr", "Journal (full)"},
+        ),
+        ("a.csv", "Title,Year,Checked,Short Title,Abstract\nZinc,2019,2024,Zn,A", set()),
+        ("a.csv", "Title,Ref,Abstract\nZinc,10.5555/a,A\nTin,,B\nLead,,C", set()),
+        ("a.jsonl", '{"text": "A", "ref": "https://doi.org/10.5555/a"}', {"ref"}),
+    ],
+)
+def test_an_unread_column_that_looks_like_a_missing_field(put, tmp_path, name, data, columns):
+    notes = []
+    assert list(read_file(put(tmp_path, name, data), Options(), pytest.fail, notes.append))
+    assert {note.split('"')[1] for note in notes} == columns
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        '# Mine\n"1,2-diol",Sjögren\r\n,\r\ntin, Sn\n',
+        "sep=;\n1,2-diol;Sjögren\n\ntin;Sn\n".encode("cp1252"),
+        '"1,2-diol"\tSjögren\r\ntin\tSn\r\n'.encode("utf-16"),
+        "\ufeff1,2-diol\tSjögren\ntin,Sn",
+    ],
+)
+def test_a_list_with_no_header(put, tmp_path, data):
+    rows = [cells for _, cells in read_list(put(tmp_path, "rules.csv", data))]
+    assert rows == [["1,2-diol", "Sjögren"], ["tin", "Sn"]]
