@@ -47,8 +47,8 @@ def read(source: Source) -> Iterator[Record | CorefnerError]:
         # The type and the key tell us nothing, and may be in any form or missing.
         text = _HEAD.sub(lambda head: f"@a{head[1]}k," + "\n" * head[0].count("\n"), text)
         failed = False  # what is left of such an entry comes as a comment
-        blocks: list[Any] = parse_string(text, parse_stack=[]).blocks
-        for block, below in pairwise([*blocks, ""]):
+        blocks: list[Any] = [*parse_string(text, parse_stack=[]).blocks, None]
+        for block, below in pairwise(blocks):
             block = getattr(block, "ignore_error_block", None) or block  # a repeated key or field
             line = first + block.start_line
             try:
