@@ -8,7 +8,7 @@ from spacy.training import Example
 from spacy_corefner.models.encoder import keep_features
 from spacy_corefner.pipeline.resuming import spell_out_optimizer
 from spacy_corefner.records.clusters import read_clusters, write_clusters
-from spacy_corefner.text.heads import head_index
+from spacy_corefner.text.heads import guess_head
 
 HEADS = "coref_head_clusters"
 
@@ -28,7 +28,7 @@ def mentions_by_head(example):
     for number, gold in sorted(mentions, key=lambda mention: len(mention[1])):
         span = doc.char_span(gold.start_char, gold.end_char, alignment_mode="expand")
         if words := [token for token in span if not token.is_space]:
-            head = words[head_index([word.text for word in words])].i
+            head = words[guess_head([word.text for word in words])].i
             owners.setdefault(head, (number, (span.start, span.end)))
     found = {}
     for head, (number, bounds) in sorted(owners.items()):

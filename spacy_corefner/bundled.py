@@ -5,7 +5,11 @@ from pathlib import Path
 from .errors import CorefnerError
 
 BUNDLED = ("science", "general")
+# The encoders that they have heads for. Saved pipelines name them, so neither may ever change.
+SMALL, ROBERTA = "small", "FacebookAI/roberta-base"
+DEFAULT_ENCODERS = {"science": SMALL, "general": ROBERTA}
 FOLDER = Path(__file__).resolve().parent / "weights"
+ENCODER_FOLDER = FOLDER / "encoder"
 
 
 def check_bundled(name: str, what: str) -> str:

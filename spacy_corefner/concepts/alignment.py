@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator
 
 from ..text.latex import GREEK
-from ..text.lexicon import FUNCTION_WORDS
+from ..text.lexicon import AUXILIARIES, FUNCTION_WORDS
 from ..text.plurals import singular_short_form
-from ..text.wordlists import AUXILIARIES, words
+from ..text.wordlists import words
 
 _ROMAN = re.compile(r"[IVX]+")
 _WORD = re.compile(r"[^\W_]+(?:['’]s\b)?")

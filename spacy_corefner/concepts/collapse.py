@@ -9,10 +9,12 @@ from spacy.tokens import Doc, Span
 
 from ..records.clusters import Bounds, read_clusters
 from ..records.concepts import Concept
-from ..text.capitals import Capitals, opens_sentence
-from ..text.heads import is_content, is_participle
+from ..text.capitals import Capitals
+from ..text.heads import is_content
 from ..text.lexicon import DEMONSTRATIVES, POSSESSIVES
 from ..text.phrases import Phrase
+from ..text.plurals import singular_short_form
+from ..text.reading import Reading
 from ..text.wordlists import CLASSIFIERS, INDEFINITE_PRONOUNS, NUMBERS
 from ..text.words import is_bare_formula
 from .glossary import Glossary
@@ -47,7 +49,8 @@ def find_concepts(doc: Doc, use_clusters: bool = True) -> list[Concept]:
     entities = list(doc.ents)
     if not entities:
         return []
-    capitals = Capitals(doc)
+    reading = Reading(doc)
+    capitals = Capitals(reading)
     glossary = Glossary(doc, capitals)
     written = [_written(entity, capitals) for entity in entities]
     glossary.infer([name for name in written if name])
@@ -56,11 +59,11 @@ def find_concepts(doc: Doc, use_clusters: bool = True) -> list[Concept]:
         for entity, name in zip(entities, written, strict=True)
     ]
     merged: dict[str, _Group] = defaultdict(lambda: _Group([], []))
-    for group in _groups(doc, entities, read_clusters(doc) if use_clusters else []):
+    for group in _groups(reading, entities, read_clusters(doc) if use_clusters else []):
         if named := [name for i in group.entities if (name := names[i])]:
             best = max(named, key=lambda name: name.rank)
             for i in group.entities:
-                own = name if (name := names[i]) and _only_modifies(best, name) else best
+                own = name if (name := names[i]) and _is_another(best, name) else best
                 merged[own.key].entities.append(i)
             merged[best.key].others.extend(group.others)
     concepts = []
@@ -81,6 +84,14 @@ def find_concepts(doc: Doc, use_clusters: bool = True) -> list[Concept]:
     return sorted(concepts, key=lambda concept: (concept.mentions[0].start, concept.name))
 
 
+def _is_another(best: _Name, name: _Name) -> bool:
+    """Whatever a resolver says, terms that the text defines with two short forms are two."""
+    if not best.defined or best.key == name.key:
+        return False
+    ours, theirs = (set(map(singular_short_form, each.spellings)) for each in (best, name))
+    return (name.defined and ours.isdisjoint(theirs)) or _only_modifies(best, name)
+
+
 def _only_modifies(term: _Name, name: _Name) -> bool:
     """Whether the name is to a defined term as "black hole growth" is to "black hole".
 
@@ -90,10 +101,10 @@ def _only_modifies(term: _Name, name: _Name) -> bool:
     if not (term.defined and after and (word := after[0]).isalpha()):
         return False
     repeats = word in term.key.split()  # "GEO orbit"
-    return is_content(word) and not (is_participle(word) or word in CLASSIFIERS or repeats)
+    return is_content(word) and not (word.endswith("ed") or word in CLASSIFIERS or repeats)
 
 
-def _groups(doc: Doc, entities: list[Span], clusters: list[list[Bounds]]) -> list[_Group]:
+def _groups(reading: Reading, entities: list[Span], clusters: list[list[Bounds]]) -> list[_Group]:
     """Each cluster with its entities, then each other entity alone.
 
     An entity goes to the one mention that fits it best, so it never chains two clusters together.
@@ -105,9 +116,11 @@ def _groups(doc: Doc, entities: list[Span], clusters: list[list[Bounds]]) -> lis
         if bounds in exact:
             best[exact[bounds]] = (0, bounds)
             continue
-        mention = Phrase(doc[bounds[0] : bounds[1]])
+        mention = Phrase(reading, *bounds)
         i = bisect(starts, mention.head) - 1
-        if i >= 0 and mention.head < entities[i].end and mention.names(own := Phrase(entities[i])):
+        if i < 0 or mention.head >= entities[i].end:
+            continue
+        if mention.names(own := Phrase(reading, entities[i].start, entities[i].end)):
             fit = (mention.distance(own), bounds)
             best[i] = min(fit, best.get(i, fit))
     entity_of = {bounds: i for i, (_, bounds) in best.items()}
@@ -123,7 +136,7 @@ def _groups(doc: Doc, entities: list[Span], clusters: list[list[Bounds]]) -> lis
 
 def _written(entity: Span, capitals: Capitals) -> str | None:
     raw = entity.text
-    return capitals.name(entity, display_name(raw)) if _can_name(entity, raw) else None
+    return capitals.name(entity, display_name(raw)) if _can_name(entity, raw, capitals) else None
 
 
 def _name(entity: Span, written: str, glossary: Glossary) -> _Name:
@@ -135,10 +148,10 @@ def _name(entity: Span, written: str, glossary: Glossary) -> _Name:
     return _Name(text, name_key(text), short_forms or [written], bool(short_forms), rank)
 
 
-def _can_name(entity: Span, raw: str) -> bool:
+def _can_name(entity: Span, raw: str, capitals: Capitals) -> bool:
     """Formulas, numbers and pronouns name nothing."""
     if _NUMBER.fullmatch(raw.strip()) or is_bare_formula(raw):
         return False
     if len(raw) == 2 and raw.istitle() and raw not in ("It", "We"):  # He, As, In
-        return is_content(raw) or not opens_sentence(entity[0])
+        return is_content(raw) or not capitals.opens_sentence(entity[0])
     return any(is_content(word) and word.lower() not in _NO_NAMES for word in raw.split())

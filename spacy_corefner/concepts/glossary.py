@@ -25,7 +25,7 @@ class Glossary:
         # A short form in the singular, to each definition: its place, the short form, the long one.
         self._meanings: dict[str, list[tuple[int, str, str]]] = {}
         self._short_forms: dict[str, str] = {}  # by the key of the long form
-        text = doc.text
+        text = capitals.reading.text
         for (start, end), (first, last) in find_definitions(text):
             short = display_name(text[start:end])
             span = covering(doc, (first, last))

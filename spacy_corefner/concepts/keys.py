@@ -5,7 +5,6 @@ import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
-from ..text.heads import is_participle
 from ..text.latex import GREEK, plain_text, with_signs
 from ..text.lexicon import CONJUNCTIONS, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS
 from ..text.markup import without_marks
@@ -29,6 +28,7 @@ _DETERMINERS = DETERMINERS | PICKERS
 _INVISIBLE = str.maketrans("", "", "\u00ad\u200b\ufeff")
 # The tokeniser leaves a sentence's full stop on "$x$." and "vitamin C.".
 _STUCK_STOP = re.compile(r"(?<=\$)[.,;]$|(?<=[a-z\d] [A-Z])\.$")
+_INSIDE_BRACKETS = re.compile(r"(?<=[(\[]) | (?=[)\]])")
 _QUOTED = re.compile(r"(?:``|[\"“‘'`])([^\"“”]+?)(?:''|[\"”’'])")
 _KEY_LETTERS = str.maketrans(
     {
@@ -65,9 +65,10 @@ _BARE_WORDS = frozenset().union(
     FUNCTION_WORDS | {"found", "shown", "better", "best", "bigger"},
 ) - {"coupling", "computing", "testing", "training", "learning", "building", "lead"}
 _AMOUNTS = {"amount", "class", "fraction", "number", "portion", "range", "value", "variety"}
-_VERB = re.compile(r"[a-z]{3,}(?:if(?:y|ying)|iz(?:e|ing))")
+_VERB = re.compile(r"[a-z]{3,}(?:if(?:y|ying)|iz(?:e|ing))|(?!.*(?:shed|[ta]bed|ared))[a-z]+[^e]ed")
 
 
+@lru_cache(maxsize=1 << 12)
 def display_name(text: str) -> str:
     """A mention as a name: plain text, single spaces, no determiner, no quotes around it."""
     text = without_stop(" ".join(without_marks(text).split()))
@@ -79,7 +80,7 @@ def display_name(text: str) -> str:
     first = 0
     while first < len(words) - 1 and _is_determiner(words[first]):
         first += 1
-    name = " ".join(words[first:]).rstrip(",;: ")
+    name = _INSIDE_BRACKETS.sub("", " ".join(words[first:]).rstrip(",;: "))
     if quoted := _QUOTED.fullmatch(name):
         name = quoted[1].strip()
     return _balanced(name) or text
@@ -119,6 +120,7 @@ def name_key(name: str) -> str:
     return " ".join(keys) or text
 
 
+@lru_cache(maxsize=1 << 12)
 def is_generic(name: str) -> bool:
     """Whether the name could stand in any paper: "results", "new approach", "increased"."""
     key = name_key(name)
@@ -129,7 +131,7 @@ def is_generic(name: str) -> bool:
     words = key.replace("state of art", "new").split()
     if _BARE_WORDS.issuperset(words[:-1] if words and words[-1] in _AMOUNTS else words):
         return True  # "increased", "wide range"
-    if key in BARE_NOUNS or _VERB.fullmatch(key) or (key.isalpha() and is_participle(key)):
+    if key in BARE_NOUNS or _VERB.fullmatch(key):
         return True
     # Two such nouns make a term ("field theory", "data structure"), unless the second is "results".
     term = any(a in GENERIC_NOUNS and b in _TERM_HEADS for a, b in pairwise(words))

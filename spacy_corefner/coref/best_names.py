@@ -2,25 +2,27 @@
 
 from dataclasses import dataclass
 
-from spacy.tokens import Doc, Token
+from spacy.tokens import Token
 
 from ..concepts.keys import is_generic, without_stop
 from ..records.clusters import Bounds
-from ..text.capitals import Capitals, opens_sentence
-from ..text.heads import is_content, is_participle
+from ..text.capitals import Capitals
+from ..text.heads import is_content
 from ..text.lexicon import (
-    ARTICLES,
+    AUXILIARIES,
     DEMONSTRATIVES,
     DETERMINERS,
-    POSSESSIVES,
     PREPOSITIONS,
     PRONOUN_KINDS,
     PRONOUNS,
 )
-from ..text.phrases import AND, FORMULA, Piece, core_length, head_place, is_adverb, pieces
+from ..text.phrases import AND, Piece, core_length, head_place, pieces
 from ..text.plurals import is_plural
-from ..text.wordlists import AUXILIARIES, INDEFINITE_PRONOUNS, NUMBERS, QUANTIFIERS, words
-from .pronouns import Name, is_replaceable, substitute
+from ..text.reading import Reading
+from ..text.tags import ADJECTIVES, NOUNS, VERBS
+from ..text.wordlists import INDEFINITE_PRONOUNS, NUMBERS, QUANTIFIERS, words
+from ..text.words import is_bare_formula
+from .pronouns import Name, following, is_replaceable, substitute
 
 _SHORT_NAME = 8  # words; a longer name loses its trailing phrases, and ranks lower
 _LONGEST_NAME = 20  # anything longer is a clause
@@ -28,7 +30,6 @@ _DEEPEST = 4  # pronouns within names within names
 # "Every student lost his pen" does not mean "every student's pen".
 _BINDERS = words("any each either every neither no what whatever which whichever who whoever whose")
 _NO_NAMES = INDEFINITE_PRONOUNS | NUMBERS | QUANTIFIERS | AUXILIARIES | words("here there now then")
-_BEFORE_VERBS = words("i we you he she they who n't not")
 _PLURALS = words("police cattle staff data personnel clergy folk sheep fish deer species youth")
 _SEVERAL = (NUMBERS - {"one"}) | words("both few many several these those various")
 _QUOTES = words("\" “ ” ' ‘ `` ''")
@@ -42,11 +43,11 @@ class _Candidate:
 
 
 class Naming:
-    def __init__(self, doc: Doc, clusters: list[list[Bounds]]) -> None:
-        self.doc = doc
+    def __init__(self, reading: Reading, clusters: list[list[Bounds]]) -> None:
+        self.reading, self.doc = reading, reading.doc
         self.clusters = clusters
-        self.capitals = Capitals(doc)
-        text = doc.text
+        self.capitals = Capitals(reading)
+        text = reading.text
         self.apostrophe = "’" if text.count("’") > text.count("'") else "'"
         # The first token of each mention that is more than one word.
         self.phrase_starts: set[int] = set()
@@ -56,7 +57,7 @@ class Naming:
         self._mentions: list[list[tuple[Bounds, list[Piece]]]] = [[] for _ in clusters]
         for number, cluster in enumerate(clusters):
             for start, end in cluster:
-                self._read_mention(number, (start, end), pieces(doc[start:end]))
+                self._read_mention(number, (start, end), pieces(reading, start, end))
         self._inside = {
             piece.i
             for number, mentions in enumerate(self._mentions)
@@ -74,7 +75,7 @@ class Naming:
             return
         word = bare[0].text.lower()
         contracted = all(piece.text.startswith("'") for piece in bare[1:])
-        if word in PRONOUNS and contracted and is_replaceable(self.doc[bare[0].i]):
+        if word in PRONOUNS and contracted and is_replaceable(self.doc[bare[0].i], self.capitals):
             self.pronouns.setdefault(bare[0].i, number)
             self._kinds[number] |= {kind for kind, forms in PRONOUN_KINDS.items() if word in forms}
             return
@@ -102,7 +103,7 @@ class Naming:
         best = self._choose(number)
         if best is None or not depth:
             return None
-        tokens = self.doc[best.core[0].i : best.core[-1].i + 1]
+        tokens = self.doc[best.core[0].i : best.core[-1].end]
         parts, position = [], tokens.start
         while position < tokens.end:
             token, inner = self.doc[position], self.pronouns.get(position)
@@ -111,18 +112,23 @@ class Naming:
                 name = self._write(inner, depth - 1)
                 if name is None:
                     return None
-                text, end = substitute(token, name, position in self.phrase_starts, self.apostrophe)
+                text, end = self.substitute(token, name)
             elif position == tokens.start:
                 text = self._first_word(best, number)
             parts.append(text + self.doc[end - 1].whitespace_)
             position = end
         written = without_stop(" ".join("".join(parts).split()))
-        return Name(written, _is_plural_phrase([piece.text for piece in best.core]))
+        return Name(written, _is_plural_phrase(best.core))
+
+    def substitute(self, pronoun: Token, name: Name) -> tuple[str, int]:
+        opens_phrase = pronoun.i in self.phrase_starts
+        return substitute(self.reading, pronoun, name, opens_phrase, self.apostrophe)
 
     def _first_word(self, best: _Candidate, number: int) -> str:
         token = self.doc[best.core[0].i]
         rest = [piece.text for piece in best.core[1:]]
-        if token.text in ("A", "An") and rest and opens_sentence(token) and _is_article(rest):
+        opens = self.capitals.opens_sentence(token)
+        if token.text in ("A", "An") and rest and opens and _is_article(rest):
             return token.lower_
         titled = token.lower_ not in DETERMINERS and rest and rest[0].istitle()
         return token.lower_ if not titled and self._is_common(token, rest, number) else token.text
@@ -137,7 +143,7 @@ class Naming:
         plural = token.text.istitle() and is_plural(token.text) and kinds == {"they"}
         if not plural or token.lower_.endswith("ans") or (rest and rest[0] in AND):  # Italians
             return False
-        return opens_sentence(token) and not self.capitals.is_name(token)
+        return self.capitals.opens_sentence(token) and not self.capitals.is_name(token)
 
     def _choose(self, number: int) -> _Candidate | None:
         if number not in self._best:
@@ -152,11 +158,11 @@ class Naming:
 
     def _cores(self, found: list[Piece], number: int) -> list[list[Piece]]:
         """The mention without its clauses, then the name in "the chemist, Lena Berg", if any."""
-        length = core_length([piece.text for piece in found])
+        length = core_length(found)
         cores = [found[:length]]
         rest = found[length + 1 :]
         if rest and found[length].text == "," and found[length - 1].text.islower():
-            rest = rest[: core_length([piece.text for piece in rest])]
+            rest = rest[: core_length(rest)]
             if all(p.text[0].isupper() or p.text in ("the", "of", "-") for p in rest):
                 cores.append(rest)
         return [self._shortened(core, number) for core in cores]
@@ -184,29 +190,29 @@ class Naming:
         named = self.doc[ending.i - 1].text[0].isupper()
         if len(ending) == 1 or not named or self._kinds[number] & {"he", "she"}:
             return False
-        after = [t.text for t in self.doc[ending.i + 1 : ending.i + 4] if not t.is_space] + [
-            "."
-        ] * 2
-        verb = after[0] in AUXILIARIES or is_participle(after[0]) or is_plural(after[0])
-        if after[0] in AUXILIARIES or (not is_content(after[0]) and after[0] not in _QUOTES):
-            return True
-        takes_object = after[1] in DETERMINERS - {"that"} or after[1] in PRONOUNS
-        return (verb and takes_object) or (is_participle(after[0]) and not is_content(after[1]))
+        # A possessive has a noun group after it.
+        first, second, *_ = following(self.reading, ending.i)
+        verb = first.tag in VERBS or second.text in (DETERMINERS | PRONOUNS) - {"that"}
+        owned = first.tag in NOUNS | ADJECTIVES | {"CD"} or first.text in _QUOTES
+        return second.tag not in NOUNS if first.tag == "VBN" else verb or not owned
 
     def _candidate(self, bounds: Bounds, core: list[Piece], number: int) -> _Candidate | None:
         text = [piece.text for piece in core]
         if not 0 < len(text) <= _LONGEST_NAME or text[0].lower() in _BINDERS:
             return None
-        place = head_place(text)
+        place = head_place(core)
         head = self.doc[core[place].i]
-        symbol = len(text) == 1 and head.is_title and len(head) == 2 and not opens_sentence(head)
-        if not symbol and not any(map(_can_name, text)) or self._is_verb(head, text, number):
+        symbol = len(text) == 1 and head.is_title and len(head) == 2
+        if not (any(map(_can_name, text)) or (symbol and not self.capitals.opens_sentence(head))):
+            return None
+        # OntoNotes joins "it" to the verb of the event that it stands for, which is no name.
+        if len(text) == 1 and core[0].tag in VERBS - {"VBG"} and text[0].islower():
             return None
         if place and text[place][:1].isdigit():  # Inconel 718
             place, head = place - 1, self.doc[core[place - 1].i]
         capital = text[place] != text[place].lower()
         proper = capital and (place > 0 or not self._is_common(head, text[1:], number))
-        tier = 2 if proper else int(set(text) != {FORMULA})
+        tier = 0 if is_bare_formula(self.doc[core[0].i : core[-1].end].text) else 1 + proper
         # Of proper names the fullest is best; of descriptions, the first that says something.
         pointing = text[0].lower() in DEMONSTRATIVES
         fullness = min(sum(word.istitle() and is_content(word) for word in text), 2) * proper
@@ -215,27 +221,14 @@ class Naming:
         rank = (tier, specific, len(text) <= _SHORT_NAME, not pointing, pure, fullness)
         return _Candidate(bounds, core, rank)
 
-    def _is_verb(self, head: Token, text: list[str], number: int) -> bool:
-        """OntoNotes joins "it" to the verb of the event that it stands for, which is no name."""
-        if len(text) > 1 or not text[0].islower():
-            return False
-        if head.pos_:
-            return head.pos_ in ("VERB", "AUX")
-        before = self.doc[head.i - 1].lower_.replace("’", "'") if head.i else ""
-        finite = before in _BEFORE_VERBS or before in AUXILIARIES - words("is are was were 's")
-        after = self.doc[head.i + 1 : head.i + 2].text
-        takes_object = after in ARTICLES | POSSESSIVES or after in ("me", "us", "him", "it", "them")
-        if is_plural(text[0]):  # "it" stands for "reduces", and not for "cells"
-            return text[0].endswith("s") and self._kinds[number] == {"it"}
-        return finite or takes_object or is_participle(text[0]) or is_adverb(before)
-
 
 def _can_name(word: str) -> bool:
     return is_content(word) and (word.lower() not in _NO_NAMES or word in ("Will", "May"))
 
 
-def _is_plural_phrase(text: list[str]) -> bool:
-    head = text[head_place(text)]
+def _is_plural_phrase(core: list[Piece]) -> bool:
+    text = [piece.text for piece in core]
+    head = text[head_place(core)]
     if not AND.isdisjoint(text) or text[0].lower() in _SEVERAL:
         return True
     return is_plural(head) or head.lower() in _PLURALS or (head[-1] == "s" and head[-2:] != "ss")

@@ -5,9 +5,11 @@ from collections import Counter
 
 from spacy.tokens import Doc, Span, Token
 
+from ..models.grammar import read_docs
 from ..records.clusters import Bounds, scored_clusters
 from ..records.groups import WatchfulGroup
 from ..text.phrases import Phrase
+from ..text.reading import Reading
 from .best_names import Naming
 
 # The label is put to the vote of this many mentions, so that it costs the same in any cluster.
@@ -45,7 +47,9 @@ class Cluster:
         votes = Counter[str]()
         for mention in self._index.voters(self._doc, self._number):
             entity = _entity_at(self._doc[mention.head])
-            if entity is not None and mention.names(Phrase(entity)):
+            if entity is not None and mention.names(
+                self._index.phrase(self._doc, entity.start, entity.end)
+            ):
                 votes[entity.label_] += 1
         return votes.most_common(1)[0][0] if votes else None
 
@@ -102,6 +106,7 @@ class _Index:
             for group in doc.spans.values()
         ]
         self._unchecked = 0
+        self._reading: Reading | None = None
         self._heads: dict[int, list[Phrase]] | None = None
         self._names: list[tuple[str, Bounds]] | None = None
         self._voters: dict[int, list[Phrase]] = {}
@@ -123,26 +128,30 @@ class _Index:
             return False
         return self._groups == {key: (id(group), len(group)) for key, group in groups.items()}
 
+    def phrase(self, doc: Doc, start: int, end: int) -> Phrase:
+        self._reading = self._reading or Reading(weakref.proxy(doc))
+        return Phrase(self._reading, start, end)
+
     def by_head(self, span: Span) -> int | None:
         if self._heads is None:
             self._heads = {}
             for start, end in self.numbers:
-                mention = Phrase(span.doc[start:end])
+                mention = self.phrase(span.doc, start, end)
                 self._heads.setdefault(mention.head, []).append(mention)
-        own = Phrase(span)
+        own = self.phrase(span.doc, span.start, span.end)
         mentions = (m for i in range(span.start, span.end) for m in self._heads.get(i, ()))
         fits = [(m.distance(own), (m.start, m.end)) for m in mentions if m.names(own)]
         return self.numbers[min(fits)[1]] if fits else None
 
     def named(self, doc: Doc, number: int) -> tuple[str, Bounds]:
         if self._names is None:
-            naming = Naming(doc, self.clusters)
+            naming = Naming(read_docs([doc])[0], self.clusters)
             self._names = [naming.describe(i) for i in range(len(self.clusters))]
         return self._names[number]
 
     def voters(self, doc: Doc, number: int) -> list[Phrase]:
         if number not in self._voters:
-            mentions = [Phrase(doc[start:end]) for start, end in self.clusters[number]]
+            mentions = [self.phrase(doc, *bounds) for bounds in self.clusters[number]]
             self._voters[number] = sorted(mentions, key=Phrase.is_pronoun)[:_VOTERS]
         return self._voters[number]
 

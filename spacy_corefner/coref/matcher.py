@@ -11,9 +11,12 @@ from ..records.clusters import Bounds, merge_groups
 from ..text.capitals import Capitals
 from ..text.lexicon import FUNCTION_WORDS
 from ..text.plurals import singular, singular_short_form
+from ..text.reading import Reading
 from ..text.spans import covering
-from ..text.wordlists import COMMON_WORDS, GENERIC_NOUNS, TITLES, words
-from ..text.words import Word, is_bare_formula, read_words
+from ..text.tags import ADJECTIVES, NOUNS
+from ..text.vocabulary import prefers_lower_case
+from ..text.wordlists import GENERIC_NOUNS, TITLES, words
+from ..text.words import Word, is_bare_formula
 
 Key = tuple[str, ...]
 
@@ -46,12 +49,12 @@ class _Name(NamedTuple):
     after_the: bool = False
 
 
-def match_names(doc: Doc) -> list[list[Bounds]]:
+def match_names(reading: Reading) -> list[list[Bounds]]:
     """Clusters of two or more mentions, in text order. No mention is in two of them."""
-    text = read_words(doc)
+    doc, text = reading.doc, reading.words
     headlines = list(_headlines(text))
     hidden = {i for start, end in headlines for i in range(start, end)}
-    names = list(_names(doc, text, hidden))
+    names = list(_names(reading, hidden))
     known = {name.key for name in names}
     known |= {(word,) for key in known if _is_personal(key) for word in (key[0], key[-1])}
     known |= {key[:-1] for key in known if key[-1] in _COMPANIES}
@@ -94,8 +97,8 @@ def _headline_names(run: list[Word], known: set[Key]) -> Iterator[_Name]:
         yield _Name((run[0].start, run[-1].end), tuple(_fold(word.text) for word in run))
 
 
-def _names(doc: Doc, text: list[Word], hidden: set[int]) -> Iterator[_Name]:
-    capitals = Capitals(doc)
+def _names(reading: Reading, hidden: set[int]) -> Iterator[_Name]:
+    doc, text, capitals = reading.doc, reading.words, Capitals(reading)
     capital = [
         not word.text.islower() and i not in hidden and _is_capitalised(doc, word)
         for i, word in enumerate(text)
@@ -150,7 +153,8 @@ def _trimmed(doc: Doc, run: list[Word], capitals: Capitals) -> _Name | None:
     key = [_fold(word.text) for word in run]
     first, sex = 0, ""
     opens_title = len(run) > 1 and (key[0] in _NOT_PERSONAL or key[-1] in _NOT_PERSONAL)
-    if capitals.is_common(doc[run[0].start]) and not (opens_title and _can_open_title(key[0])):
+    tag = capitals.reading.tag_at(run[0].start)
+    if capitals.is_common(doc[run[0].start]) and not (opens_title and _can_open_title(key[0], tag)):
         first = 1
     for i in range(len(key) - 1):
         if key[i].lower() in TITLES and (key[i] != "general" or i):
@@ -165,13 +169,13 @@ def _trimmed(doc: Doc, run: list[Word], capitals: Capitals) -> _Name | None:
     return _Name((run[first].start, run[-1].end), name, sex)
 
 
-def _can_open_title(word: str) -> bool:
-    return word in _NOT_PERSONAL or word in COMMON_WORDS or word in ("general", "first")
+def _can_open_title(word: str, tag: str) -> bool:
+    return word in _NOT_PERSONAL or tag in NOUNS | ADJECTIVES
 
 
 def _is_personal(key: Key) -> bool:
     plain = all(word.islower() or word == "-" for word in key) and "-" not in key[1:2]
-    term = singular(key[-1]) in GENERIC_NOUNS or key[0] in COMMON_WORDS
+    term = singular(key[-1]) in GENERIC_NOUNS or all(map(prefers_lower_case, key))
     return 2 <= len(key) <= 5 and plain and not term and _NOT_PERSONAL.isdisjoint(key)
 
 

@@ -2,9 +2,9 @@
 
 from spacy.tokens import Doc, Token
 
+from ..models.grammar import read_docs
 from ..records.clusters import read_clusters
 from .best_names import Naming
-from .pronouns import substitute
 
 
 def resolve_text(doc: Doc) -> str:
@@ -19,14 +19,14 @@ def resolve_text(doc: Doc) -> str:
     clusters = read_clusters(doc)
     if not clusters:
         return text
-    naming = Naming(doc, clusters)
+    naming = Naming(read_docs([doc])[0], clusters)
     parts, position = [], 0
     for i, number in sorted(naming.pronouns.items()):
         name = naming.name(number)
         if name is None or naming.is_in_own_mention(i):
             continue
         token = doc[i]
-        new, end = substitute(token, name, i in naming.phrase_starts, naming.apostrophe)
+        new, end = naming.substitute(token, name)
         after = doc[end - 1].idx + len(doc[end - 1])
         if text.startswith(".", after) and not text.startswith("..", after):
             new = new.removesuffix(".")  # Acme Inc.

@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 
 from .. import extensions  # noqa: F401  (registers `._.coref_cluster`)
 from ..records.clusters import write_clusters
+from ..text.reading import Reading
 
 
 class CorefMatcher(Pipe):
@@ -17,7 +18,7 @@ class CorefMatcher(Pipe):
     def __call__(self, doc: Doc) -> Doc:
         from ..coref.matcher import match_names  # kept off the path of every Language()
 
-        write_clusters(doc, match_names(doc))
+        write_clusters(doc, match_names(Reading(doc)))
         return doc
 
 

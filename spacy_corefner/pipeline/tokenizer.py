@@ -1,16 +1,31 @@
 """spaCy's tokenizer, made to cut a text with tags or labels where it would cut the clean text."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import Any
 
 import spacy
 from spacy.language import Language, create_tokenizer
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
+from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
 
 from ..text.noise import Quiet, hide_noise
 
 _RULES = ("rules", "prefix_search", "suffix_search", "infix_finditer", "token_match", "url_match")
+# A long row of marks is one token. Taking them off one by one costs the square of their number.
+_RULE = r"[\W_]{20,}"
+_SUFFIXES = [
+    rf"(?<![\W_]){_RULE}",
+    r"(?<=[^.]{2})\.",  # CsA. and $x$., but not U.S.
+    r"(?<=^[^.])\.",
+    r"(?<=[A-Za-z]{2})(?<!Cl|Br|OH|CN|SH|HS)-",  # UK- and US-based, but not an anion's charge
+]
+_INFIXES = [
+    r"(?<=[\w)]);(?=[A-Za-z])",
+    r"(?:(?<=\d{4})|(?<=[A-Z]{2})|(?<=[)\]$]))\.(?=[A-Z][a-z]|[AI]$)",  # 2021.A total of
+]
 
 
 class QuietTokenizer(Tokenizer):
@@ -52,6 +67,21 @@ class QuietTokenizer(Tokenizer):
 def create_quiet_tokenizer() -> Callable[[Language], Tokenizer]:
     def create(nlp: Language) -> Tokenizer:
         stock = create_tokenizer()(nlp)
-        return QuietTokenizer(nlp.vocab, **{name: getattr(stock, name) for name in _RULES})
+        rules = {name: getattr(stock, name) for name in _RULES}
+        defaults: Any = nlp.Defaults
+        suffixes = [rf"(?<!\.){rule}" if rule == r"\.\.+" else rule for rule in defaults.suffixes]
+        rules["prefix_search"] = compile_prefix_regex([_RULE, *defaults.prefixes]).search
+        rules["suffix_search"] = compile_suffix_regex([*_SUFFIXES, *suffixes]).search
+        rules["infix_finditer"] = compile_infix_regex([*defaults.infixes, *_INFIXES]).finditer
+        # A letter's full stop may be the sentence's. Only a model can tell, so it is a token.
+        rules["rules"] = {
+            text: rule for text, rule in stock.rules.items() if not re.fullmatch(r"\w\.", text)
+        }
+        return QuietTokenizer(nlp.vocab, **rules)
 
     return create
+
+
+def blank_english(**meta: str) -> Language:
+    tokenizer = {"@tokenizers": "spacy_corefner.Tokenizer.v1"}
+    return spacy.blank("en", config={"nlp": {"tokenizer": tokenizer}}, meta=meta)

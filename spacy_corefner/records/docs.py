@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from spacy.tokens import Doc, Span
 
 from ..errors import CorefnerError
+from ..text.grammar import GRAMMAR_KEY
+from ..text.reading import grammar_of
 from .clusters import has_clusters, read_clusters, write_clusters
 from .concepts import get_concepts, has_concepts
 from .record import Entity, Offsets, Record, RecordConcept
@@ -60,6 +62,8 @@ def set_annotations(doc: Doc, record: Record) -> Doc:
         write_clusters(doc, [[(first[s], past[e]) for s, e in group] for group in record.clusters])
     if record.mentions is not None:
         doc.spans[MENTIONS] = spans(record.mentions)
+    if record.grammar is not None:
+        doc.user_data[GRAMMAR_KEY] = record.grammar
     set_fields(doc, record)
     return doc
 
@@ -77,6 +81,7 @@ def doc_to_record(doc: Doc, source: Record | None = None) -> Record:
     """The Doc's annotations. The other fields are `source`'s, or else those kept on the Doc."""
     record = _kept_fields(doc) if source is None else replace(source)
     record.ents = record.clusters = record.mentions = None
+    record.grammar = grammar_of(doc)
     if doc.has_annotation("ENT_IOB"):
         record.ents = [Entity(*_offsets(ent), ent.label_, _score(ent)) for ent in doc.ents]
     if has_clusters(doc):

@@ -59,8 +59,12 @@ def select(group: SpanGroup, members: Sequence[int]) -> SpanGroup:
 
 
 def _rows(group: SpanGroup) -> list[Any]:
-    """Read from its bytes, since spaCy refuses to give a span that lies past the last token."""
-    return list(map(_STORED_SPAN.unpack, srsly.msgpack_loads(SpanGroup.to_bytes(group))["spans"]))
+    try:
+        spans = [SpanGroup.__getitem__(group, i) for i in range(SpanGroup.__len__(group))]
+        return [(s.id, s.kb_id, s.label, s.start, s.end, s.start_char, s.end_char) for s in spans]
+    except IndexError:  # spaCy refuses to give a span that lies past the last token
+        stored = srsly.msgpack_loads(SpanGroup.to_bytes(group))
+        return list(map(_STORED_SPAN.unpack, stored["spans"]))
 
 
 def follow_tokens(doc: Doc, groups: Sequence[SpanGroup]) -> bool:

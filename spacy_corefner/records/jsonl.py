@@ -11,6 +11,7 @@ from ..files.source import Source
 from .record import Entity, NoAbstract, Offsets, Record, RecordConcept
 from .values import to_doi, to_year
 
+_GRAMMAR = "corefner_grammar"
 _PAPER = ("doi", "year", "source")
 
 
@@ -52,6 +53,8 @@ def from_json(data: dict[str, Any]) -> Record:
     for name in _PAPER:
         if rest.get(name) is not None and repr(rest[name]) == repr(getattr(record, name)):
             del rest[name]
+    if (value := rest.pop(_GRAMMAR, None)) is not None:
+        record.grammar = _string(value, f'"{_GRAMMAR}"')
     if (value := rest.pop("ents", None)) is not None:
         record.ents = [_entity(item, text, at) for at, item in _items(value, "ents")]
         _check_ents(record.ents)
@@ -82,7 +85,8 @@ def to_json(record: Record) -> dict[str, Any]:
         ]
     if record.mentions is not None:
         data["mentions"] = [_entity_json(entity) for entity in record.mentions]
-    return data | {key: value for key, value in record.extra.items() if key not in data}
+    data |= {key: value for key, value in record.extra.items() if key not in data}
+    return data if record.grammar is None else data | {_GRAMMAR: record.grammar}
 
 
 def _entity_json(entity: Entity) -> dict[str, Any]:

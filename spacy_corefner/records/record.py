@@ -43,6 +43,8 @@ class Record:
     # Any other fields of the input, which are returned as they came. A DOI, year or source that
     # the input wrote in another way is here too.
     extra: dict[str, Any] = field(default_factory=dict)
+    # Its sentences, tags and heads, as text/grammar.py writes them.
+    grammar: str | None = field(default=None, compare=False)
     # Where it was read, for messages: "abstracts.jsonl:12".
     place: str = field(default="", compare=False)
     # The full path of that file, if it is one.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..errors import CorefnerError
 from ..records.record import Entity, Offsets, Record
-from ..text.heads import head_index
+from ..text.heads import guess_head
 from ..text.lexicon import PRONOUN_KINDS
 from .metrics import PRF, CorefScore, Tally
 
@@ -239,7 +239,7 @@ def _head(text: str, span: Offsets) -> int:
     words = list(_WORD.finditer(text, *span))
     if not words:
         return span[0]
-    return words[head_index([word[0].replace("’", "'") for word in words])].start()
+    return words[guess_head([word[0].replace("’", "'") for word in words])].start()
 
 
 def _prf(score: Tally | PRF) -> dict[str, float]:

@@ -1,56 +1,56 @@
-"""The head of a mention, without a parser: the last word of its first noun group."""
+"""A phrase's head is its highest word.
 
-from collections.abc import Sequence
+A word's height stands for its place in the sentence's tree. It comes from the Doc's parse, from
+the grammar model, or from the rule here: the last word of a phrase's first noun group is highest.
+"""
 
-from .lexicon import (
-    DETERMINERS,
-    FUNCTION_WORDS,
-    NOT_PARTICIPLES,
-    PARTICIPLES,
-    PREPOSITIONS,
-    RELATIVES,
-)
+from collections.abc import Iterable, Sequence
 
-_ENDS_GROUP = PREPOSITIONS | RELATIVES | {"(", "[", ":", ";", "--", "—"}
+from .lexicon import FUNCTION_WORDS
+from .tags import ADJECTIVES, ADVERBS, NOUNS, RELATIVE, VERBS, guess_tags
 
-
-def head_index(words: Sequence[str]) -> int:
-    """The place of the head in "the new alloy that we cast" (2) or "Ana's brother, a cook" (2)."""
-    head = None
-    for i, word in enumerate(words):
-        if head is not None and ends_noun_group(words, i):
-            break
-        if is_content(word):
-            head = i
-    if head is None:
-        return max((i for i, word in enumerate(words) if word[:1].isalnum()), default=0)
-    return head
+HIGHEST = 99
+_CAN_HEAD = NOUNS | ADJECTIVES | {"CD", "VBG"}
+_ENDS_GROUP = RELATIVE | {"IN", "-LRB-", ":", ",", "PRP", "DT"}
 
 
-def is_participle(word: str) -> bool:
-    regular = len(word) > 3 and word.endswith("ed") and not word.endswith("eed") and word.islower()
-    return word in PARTICIPLES or (regular and word not in NOT_PARTICIPLES)
+def find_head(heights: Sequence[int], places: Iterable[int]) -> int:
+    """The highest of these words, and of equals the last."""
+    return max(places, key=lambda i: (heights[i], i))
+
+
+def guess_head(words: Sequence[str]) -> int:
+    """The rule's head of a phrase that stands by itself."""
+    opens = [i == 0 for i in range(len(words))]
+    return find_head(guess_heights(guess_tags(words, opens), opens), range(len(words)))
+
+
+def guess_heights(tags: Sequence[str], opens: Sequence[bool]) -> list[int]:
+    heights = []
+    level = outside = 0
+    for i, tag in enumerate(tags):
+        before, after = tags[i - 1] if i else "", tags[i + 1] if i + 1 < len(tags) else ""
+        if opens[i]:
+            level = outside = HIGHEST
+        elif tag == "-RRB-":
+            level = outside
+        elif _ends_group(before, tag, after):
+            outside = level if tag == "-LRB-" else outside
+            level = max(level - 1, 2)
+        heights.append(level if tag in _CAN_HEAD else int(tag in VERBS or tag == "PRP"))
+    return heights
+
+
+def _ends_group(before: str, tag: str, after: str) -> bool:
+    if "HYPH" in (before, after) or (tag == "," and before == after == "NN"):  # a new, fast method
+        return False
+    if before == "NNS" and after == "IN":  # cells grown in soil
+        return True
+    if tag == "VBG":  # not "deep learning for images"
+        return before in NOUNS and after == "DT"
+    return tag in _ENDS_GROUP or (tag in VERBS | ADVERBS and before in NOUNS and after not in NOUNS)
 
 
 def is_content(word: str) -> bool:
     named = len(word) > 1 and word.isupper()  # US, IT
     return (named or word.lower() not in FUNCTION_WORDS) and any(map(str.isalnum, word))
-
-
-def ends_noun_group(words: Sequence[str], i: int) -> bool:
-    """Whether word `i` starts something that modifies the noun before it."""
-    word = words[i]
-    before = words[i - 1] if i else ""
-    after = words[i + 1] if i + 1 < len(words) else ""
-    if "-" in (before, after):  # state-of-the-art
-        return False
-    if word == ",":  # an apposition or a clause, not "a new, fast method"
-        opener = after.lower() in DETERMINERS or after in _ENDS_GROUP
-        return opener or before[:1].isupper() or after[:1].isupper()
-    modifies = after in PREPOSITIONS and after != "of"
-    if is_participle(word):  # samples taken in May
-        return modifies or after in DETERMINERS - RELATIVES
-    if word.islower() and word.endswith("ing") and word not in _ENDS_GROUP and len(word) > 4:
-        # "cells growing in soil", but not "deep learning for images"
-        return (modifies and before.endswith("s")) or after in DETERMINERS - RELATIVES
-    return word in _ENDS_GROUP or word in ("I", "we", "you", "he", "she", "they")

@@ -32,13 +32,7 @@ PREPOSITIONS = _words(
 CONJUNCTIONS = _words("and or but nor &")
 FUNCTION_WORDS = DETERMINERS | PRONOUNS | RELATIVES | PREPOSITIONS | CONJUNCTIONS | {"'s"}
 
-# Past participles that do not end in -ed, and words that do and are none.
-PARTICIPLES = _words(
-    "agreed disagreed freed guaranteed "
-    "beaten begun bitten blown born borne bought broken brought built caught chosen dealt done "
-    "drawn driven eaten fallen fed felt flown forgiven forgotten fought found frozen given gone "
-    "got gotten grown had heard held hidden hung kept known laid led left lent lost made meant met "
-    "paid ridden risen said seen sent shaken shown slept sold sought spent spoken stolen stood "
-    "struck sung sworn taken taught thrown told torn understood won worn written"
+AUXILIARIES = _words(
+    "am is are was were be been being has have had do does did will would shall should can could "
+    "may might must ca wo 's 're 've 'll 'd 'm"
 )
-NOT_PARTICIPLES = _words("hundred sacred naked wicked infrared watershed seabed testbed hatred")

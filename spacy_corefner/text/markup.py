@@ -1,4 +1,4 @@
-"""What is in a text but not in its words: tags, entities, Markdown marks and loose accents."""
+"""What is in a text but not in its words: tags, entities, Markdown, citations and wraps."""
 
 import html
 import re
@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterator
 from html.entities import html5
 from typing import NamedTuple
+
+from .vocabulary import is_ending, is_word
 
 BREAK = "\n\n"
 
@@ -24,7 +26,14 @@ _MARKS = re.compile(
         |&quot;[^&<>]{0,400}&quot;|[\w.%-]{1,40})){0,12}(?:\s*/)?)\s*(?:>|&(?:amp;)?gt;)
     | &(?:amp;){0,2}(?P<entity>\#\d{1,7}|\#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{1,30});
     | (?P<accented>[^\W\d_][\u0300-\u036f]{1,4})
-    | (?<=[^\W_]-)(?P<wrap>[ \t]*(?:\r\n?|\n)[ \t]*)(?!(?:and|or|to)\b)(?=[^\W_])
+    | (?<=[^\W_])-(?P<wrap>[ \t]*(?:\r\n?|\n)[ \t]*)(?!(?:and|or|to)\b)(?=[^\W_])
+    # A dangling hyphen, as in UK- based. Not an anion's charge, nor that of low- and high-speed.
+    | (?<=[A-Za-z]{2})(?<!Cl|Br|OH|CN|SH|HS)-(?=[ ]+(?!(?:and|n?or|to|versus|vs)\b)[a-z])
+    # Citations that stick to a word or a stop: Warsaw.[1], insulin.3,4 and insulin.³
+    | (?:(?<=[^\W\d_]{3})|(?<=[\w)\]"”][.,;:!?])|(?<=[)"”]))
+      (?:\[\d{1,3}(?:[,–-][ ]?\d{1,3}){0,20}\]){1,20}(?![\w(-])
+    | (?:(?<=[^\W\d_]{3}[.,;])|(?<=\)[.,;]))
+      (?:\d{1,3}(?:[,–-]\d{1,3}){0,20}(?=\s+[A-Z]|\s*\Z)|[¹²³⁰⁴-⁹][¹²³⁰⁴-⁹,˒⁻–-]{0,40}(?!\S))
     | (?<![\w*])(?P<stars>\*{1,3})(?=[^\W\d_])[^*]{1,200}(?<!\s)(?P<unstars>(?P=stars))(?![\w*])
     | (?P<link>\[)[^\[\]]{1,200}(?P<unlink>\]\((?:https?://|\#|\./)[^\s()]{0,500}\))
     | (?P<heading>(?<![^\n])\#{1,6}[ ])(?=[^\n]{1,200}(?P<unheading>\n))
@@ -34,7 +43,12 @@ _MARKS = re.compile(
     """,
     re.VERBOSE,
 )
-_SIGN = re.compile(r"[<&*#\u0300-\u036f\u00ad\u200b\ufeff]|-[ \t]*[\r\n]|\]\(|\{document\}")
+_SIGN = re.compile(
+    r"[<&*#\u0300-\u036f\u00ad\u200b\ufeff]|\w-\s|\]\(|\{document\}"
+    r"|\S\[\d|[^\d\s][.,;][\d¹²³⁴-⁹]"
+)
+_LAST_PART = re.compile(r"(?<![\w-])[A-Za-z][a-z]+\Z")
+_FIRST_PART = re.compile(r"[a-z]{2,}(?![\w-])")
 _CLOSED = re.compile(r"(?:<|lt;)/(?:\w+:)?([\w-]+)")
 _PREFIXES = re.compile(r"jats|mml|ce|xhtml|ns\d+")
 _INLINE = re.compile(r"[biu]|em|strong|su[bp]|inf|italic|bold|scp?|span|small|tt")
@@ -79,6 +93,8 @@ def _marks(match: re.Match[str], closed: set[str]) -> Iterator[Mark]:
     elif name := match["entity"]:
         if name[0] == "#" or f"{name};" in html5:
             yield Mark(*match.span(), html.unescape(f"&{name};"))
+    elif match["wrap"]:
+        yield Mark(match.start() + (not _splits_word(match)), match.end(), "")
     elif match["accented"]:
         yield Mark(*match.span(), unicodedata.normalize("NFC", match[0]))
     elif pair := next((name for name in ("stars", "link", "heading") if match[name]), None):
@@ -86,6 +102,19 @@ def _marks(match: re.Match[str], closed: set[str]) -> Iterator[Mark]:
         yield Mark(*match.span(f"un{pair}"), BREAK if pair == "heading" else "")
     else:
         yield Mark(*match.span(), "")
+
+
+def _splits_word(wrap: re.Match[str]) -> bool:
+    """Whether the hyphen is a typesetter's, as in knowl-edge, and not that of high-speed."""
+    text, (start, end) = wrap.string, wrap.span()
+    left = _LAST_PART.search(text, max(start - 30, 0), start)
+    right = _FIRST_PART.match(text, end)
+    if not (left and right):
+        return False
+    first, rest = left[0].lower(), right[0]
+    if is_word(left[0] + rest) or is_word(first + rest):
+        return True
+    return not is_word(rest) and (is_ending(rest) or not is_word(first)) or len(rest) < 3
 
 
 def _is_tag(match: re.Match[str], name: str, closed: set[str]) -> bool:

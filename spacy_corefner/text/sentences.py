@@ -1,19 +1,30 @@
-"""The sentence around a mention, found by rule, because a search has no time to load spaCy."""
+"""Where sentences end, by rule, and the sentence around a mention.
+
+The rule is for a text that the grammar model has not read, and is that model's first guess.
+"""
 
 import re
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
-from .lexicon import FUNCTION_WORDS
+from .grammar import decode
+from .vocabulary import prefers_lower_case
 
 _BREAK = re.compile(r"[.!?…][\"'”’)\]]{0,3}\s+(?=(\w{0,12}))|[。！？]\s*|\n[^\S\n]*\n\s*")
-_ABBREVIATION = re.compile(
-    r"\b(?:e\.g|i\.e|cf|vs|viz|al|ca|approx|resp|[Ff]igs?|[Ee]qs?|[Rr]efs?|No|Dr|Mrs?|Ms|"
-    r"Prof|St|Phys|Rev|Lett)\.\Z"
+_NEVER_LAST = re.compile(
+    r"\b(?:e\.g|i\.e|cf|vs|viz|ca|approx|resp|[Ff]igs?|[Ee]qs?|[Rr]efs?|No|Dr|Mrs?|Ms|Prof)\.\Z"
 )
-_INITIAL = re.compile(r"\b[A-Z]\.\Z")
+_SELDOM_LAST = re.compile(r"\b(?:[A-Z]|al|St|Phys|Rev|Lett|Inc|Ltd|Corp|Co|[JS]r)\.\Z")
 # Characters on either side of a mention, for a text that has no full stops.
 _REACH = 400
+
+
+def ends_sentence(before: str, following: str) -> bool:
+    """For the text up to a stop, and the word after that."""
+    before = before[-8:]
+    if following.islower() or _NEVER_LAST.search(before):
+        return False
+    return not _SELDOM_LAST.search(before) or prefers_lower_case(following.lower())
 
 
 class Quotation(NamedTuple):
@@ -23,10 +34,15 @@ class Quotation(NamedTuple):
 
 
 class Sentences:
-    def __init__(self, text: str) -> None:
+    """Those of the text's stored grammar, or without one the rule's."""
+
+    def __init__(self, text: str, grammar: str | None = None) -> None:
         self.text = text
-        breaks = (found.end() for found in _BREAK.finditer(text) if _ends_sentence(found))
-        self.edges = [0, *breaks, len(text)]
+        if parsed := decode(grammar, text):
+            starts = [start for start, word in parsed.items() if word.opens][1:]
+        else:
+            starts = [found.end() for found in _BREAK.finditer(text) if _is_end(found)]
+        self.edges = [0, *starts, len(text)]
 
     def around(self, start: int, end: int) -> Quotation:
         """The sentences that hold these characters. An ellipsis shows where one is cut short."""
@@ -42,11 +58,7 @@ class Sentences:
         return Quotation(before + mention + after, len(before), len(before) + len(mention))
 
 
-def _ends_sentence(found: re.Match[str]) -> bool:
-    following = found[1]
-    if following is None or found[0].count("\n") > 1:
+def _is_end(found: re.Match[str]) -> bool:
+    if found[1] is None or found[0].count("\n") > 1:
         return True
-    before = found.string[max(0, found.start() - 8) : found.start() + 1]
-    if _INITIAL.search(before) and following.lower() not in FUNCTION_WORDS:
-        return False
-    return not following.islower() and not _ABBREVIATION.search(before)
+    return ends_sentence(found.string[max(0, found.start() - 8) : found.start() + 1], found[1])

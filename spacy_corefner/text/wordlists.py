@@ -19,19 +19,6 @@ INDEFINITE_PRONOUNS = words(
     "anybody anyone anything everybody everyone everything nobody none nothing one ones others "
     "somebody someone something what whatever whoever former latter"
 )
-AUXILIARIES = words(
-    "am is are was were be been being has have had do does did will would shall should can could "
-    "may might must ca wo 's 're 've 'll 'd 'm"
-)
-# Those that do not end in -ly.
-ADVERBS = words(
-    "abroad again ago ahead almost alone already also altogether always anymore anyway anywhere "
-    "apart aside away earlier enough even ever everywhere forever here however indeed instead just "
-    "later meanwhile never not n't now nowhere often once perhaps quite rather seldom so somehow "
-    "sometimes somewhere soon still then there therefore thus today together tomorrow tonight too "
-    "twice yesterday yet"
-)
-# Irregular ones, less those that are as often nouns or plain verbs (cut, set, run, thought).
 TITLES = words(
     "mr mrs ms miss madam sir dame lord lady dr doctor prof professor president senator sen "
     "governor gov mayor judge justice minister chancellor captain capt colonel col gen general "
@@ -107,20 +94,4 @@ DEGREES = words(
     "finite good great high large less little long low maximal minimal more much narrow negative "
     "optimal poor positive rapid robust short significant similar slow small stable strong "
     "sufficient very weak wide worse"
-)
-# Words that often open a sentence and are seldom a name.
-COMMON_WORDS = words(
-    "according accurate acid air animal artificial atomic average bad based big black blood blue "
-    "body bread business cancer carbon cell chemical child city climate coal coffee cold company "
-    "compared complex computer consider copper dark deep despite dog dry early earth energy false "
-    "family fast finally fire fish food free fresh fruit furthermore gas glass global gold graph "
-    "great growth health heat heavy hello high history hot human ice image iron language large "
-    "laser lead learning let life light like linear liquid local long look love low machine man "
-    "milk modern molecular money moreover music natural nature network neural next nitrogen noise "
-    "nuclear oh oil ok okay old open oxygen hydrogen patient people person plant plastic please "
-    "police poor power pressure protein public pure quantum rain random rapid real red rice salt "
-    "science short silicon silver single sleep small smart snow social soft software soil solar "
-    "solid space sparse spatial star steel strong student sugar surface tea temperature thank "
-    "thermal thin time traffic true unlike using water weak well wheat white wild wind wine woman "
-    "wood yeah yes young zinc hey hi hm mhm ah uh um wow"
 )

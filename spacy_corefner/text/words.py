@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from .latex import find_formulas, plain_text, without_formulas
 from .lexicon import DETERMINERS
+from .lines import own_lines
 from .noise import Quiet, hide_noise
+from .sentences import ends_sentence
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -22,69 +24,92 @@ _LONGEST_FORMULA = 8
 _TYPOGRAPHY = str.maketrans("‘’“”‐‑", "''\"\"--", "\u00ad\u200b\ufeff")
 _NO_SPACE_BEFORE = frozenset(". , ; : ! ? ) ] % 's 're 've 'll 'd 'm n't".split())  # noqa: SIM905
 _NO_SPACE_AFTER = frozenset("([")
-_STOP = re.compile(r"[.!?…]+")
+_STOPS = (".", "!", "?", "…")
 _CLOSERS = frozenset("\"')]")
+_INITIAL = re.compile(r"(?<![\w.$-])[A-Za-z]\.(?![\w.])")
 _SCRIPT_END = re.compile(r"/(?:\w+:)?(?:sub|sup|inf)\b", re.IGNORECASE)
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
+
+
+# What comes before a word, where a sentence could end: nothing of the kind, a stop, a line break
+# that may be a wrap, or one that is none.
+RUNS_ON, STOP, LINE, PARAGRAPH = range(4)
 
 
 class Word(NamedTuple):
     start: int  # its first token
     end: int  # past its last token
+    offset: int  # its first character
     text: str  # what a model is shown: plain, and short
     spaced: bool  # whether a space comes before it
+    gap: int
     sentence: int  # counted from 0
 
 
 # By the tokens' hashes, spaces and sentence starts: 24 bytes a token.
-_latest: dict[bytes, list[Word]] = {}
+_latest: dict[bytes, tuple[str, list[Word]]] = {}
 
 
 def read_words(doc: "Doc") -> list[Word]:
-    """The Doc's words, in its own sentences where it has them and else in those of a rule.
+    """What an encoder reads: the Doc's words, in its own sentences or else in the rule's."""
+    return split_doc(doc)[1]
 
-    The list is remembered for the next component that asks, so do not change it.
-    """
+
+def split_doc(doc: "Doc") -> tuple[str, list[Word]]:
+    """The text and its words. They are remembered for the next component, so do not change them."""
     tokens = doc.to_array(["ORTH", "SPACY", "SENT_START"])
     key = tokens.tobytes()
-    words = _latest.get(key)
-    if words is None:
+    found = _latest.get(key)
+    if found is None:
         strings = doc.vocab.strings
-        words = _read(doc, [(strings[orth], " " * spaced) for orth, spaced, _ in tokens.tolist()])
+        spelt = [(strings[orth], " " * spaced) for orth, spaced, _ in tokens.tolist()]
+        text = "".join(word + space for word, space in spelt)
+        given = (tokens[:, 2] == 1).tolist() if doc.has_annotation("SENT_START") else None
         if len(_latest) >= _REMEMBERED_DOCS or sum(map(len, list(_latest))) > _REMEMBERED_BYTES:
             _latest.clear()
-        _latest[key] = words
-    return words
+        found = _latest[key] = text, _read(text, spelt, given)
+    return found
 
 
-def _read(doc: "Doc", tokens: list[tuple[str, str]]) -> list[Word]:
-    given = doc.to_array("SENT_START") == 1 if doc.has_annotation("SENT_START") else None
-    words: list[Word] = []
-    sentence = length = 0
-    gap, stopped = "", False
-    for start, end, raw, space in _runs(tokens):
+def number_sentences(opens: Iterable[bool]) -> Iterator[int]:
+    sentence, length = -1, LONGEST_SENTENCE
+    for first in opens:
+        if first or length == LONGEST_SENTENCE:
+            sentence, length = sentence + 1, 0
+        length += 1
+        yield sentence
+
+
+def _read(whole: str, tokens: list[tuple[str, str]], given: list[bool] | None) -> list[Word]:
+    rows: list[tuple[int, int, int, str, bool, int]] = []
+    opens: list[bool] = []
+    lines = dict(own_lines(whole))
+    between = last = stopped = ""  # the text since the last word, that word, and a stop's words
+    for start, end, offset, raw, space in _runs(whole, tokens):
         text = _shown(raw)
         if not text:
-            gap += raw + space
+            between += raw + space
             continue
-        gap += raw[: len(raw) - len(raw.lstrip())]
-        if words:
-            last = words[-1]
-            spaced = any(map(str.isspace, gap))
-            if given is not None:
-                opens = given[last.end : start + 1].any()
-            else:
-                opens = stopped and spaced and _can_open(text)
-            if opens or length == LONGEST_SENTENCE or _BLANK_LINE.search(gap):
-                sentence, length = sentence + 1, 0
-            spaced = spaced and text not in _NO_SPACE_BEFORE and last.text not in _NO_SPACE_AFTER
+        between += raw[: len(raw) - len(raw.lstrip())]
+        spaced = between == " " or any(map(str.isspace, between))
+        closes = text in _CLOSERS and not (spaced and text in "\"'")
+        gap = STOP if stopped and not closes and (spaced or text.istitle()) else RUNS_ON
+        if not rows or lines.get(offset) or (between != " " and _BLANK_LINE.search(between)):
+            gap = PARAGRAPH
+        elif offset in lines and gap != STOP:
+            gap = LINE
+        if gap == PARAGRAPH or given is None:
+            opens.append(gap == PARAGRAPH or (gap == STOP and _can_open(stopped, text)))
         else:
-            spaced = True
-        closes = stopped and length > 0 and text in _CLOSERS
-        stopped = closes or bool(_STOP.fullmatch(text)) or raw.endswith("$.")
-        words.append(Word(start, end, text, spaced, sentence))
-        gap, length = raw[len(raw.rstrip()) :] + space, length + 1
-    return words
+            opens.append(any(given[rows[-1][1] : start + 1]))
+        spaced = not rows or (
+            spaced and text not in _NO_SPACE_BEFORE and last not in _NO_SPACE_AFTER
+        )
+        rows.append((start, end, offset, text, spaced, gap))
+        if not (stopped and closes):
+            stopped = last + " " * spaced + text if text.endswith(_STOPS) else ""
+        between, last = raw[len(raw.rstrip()) :] + space, text
+    return [Word(*row, number) for row, number in zip(rows, number_sentences(opens), strict=True)]
 
 
 def is_bare_formula(text: str) -> bool:
@@ -94,15 +119,17 @@ def is_bare_formula(text: str) -> bool:
     return rest != text and not names
 
 
-def _can_open(text: str) -> bool:
-    return (text[0].isalnum() and not text.islower()) or text[0] in "\"'(["
+def _can_open(before: str, text: str) -> bool:
+    return (text[0].isalnum() or text[0] in "\"'([") and ends_sentence(before, text)
 
 
-def _runs(tokens: list[tuple[str, str]]) -> Iterator[tuple[int, int, str, str]]:
-    """Tokens, joined where they cut a formula or a mark: bounds, text and trailing space."""
-    text = "".join(word + space for word, space in tokens)
+def _runs(text: str, tokens: list[tuple[str, str]]) -> Iterator[tuple[int, int, int, str, str]]:
+    """Tokens, joined where they cut a formula, a mark or an initial: their bounds, first
+    character, text and trailing space."""
     quiet = hide_noise(text)
-    whole = sorted([*find_formulas(text), *(_uncut(text, quiet) if quiet else ())], reverse=True)
+    initials = (found.span() for found in _INITIAL.finditer(text))
+    uncut = _uncut(text, quiet) if quiet else ()
+    whole = sorted([*find_formulas(text), *initials, *uncut], reverse=True)
     first = begin = position = 0
     for i, (word, space) in enumerate(tokens):
         end = position + len(word)
@@ -111,9 +138,9 @@ def _runs(tokens: list[tuple[str, str]]) -> Iterator[tuple[int, int, str, str]]:
             whole.pop()
         if not whole or whole[-1][0] >= end:
             if quiet:
-                yield first, i + 1, quiet.read(begin, end), quiet.read(end, position)
+                yield first, i + 1, begin, quiet.read(begin, end), quiet.read(end, position)
             else:
-                yield first, i + 1, text[begin:end], space
+                yield first, i + 1, begin, text[begin:end], space
             first, begin = i + 1, position
 
 

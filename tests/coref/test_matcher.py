@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from spacy_corefner.coref.matcher import match_names
 from spacy_corefner.records.clusters import has_clusters, read_clusters
+from spacy_corefner.text.reading import Reading
 
 nlp = spacy.blank("en")
 nlp.add_pipe("coref_matcher")
@@ -66,7 +67,7 @@ WORDS = ["Edda", "Marsh", "MARSH", "EM", "(EM)", "Ltd.", "of", "The", "Mr.", "-"
 @given(st.lists(st.sampled_from(WORDS), max_size=14))
 def test_no_mention_is_in_two_clusters(words):
     doc = nlp.make_doc(" ".join(words))
-    found = match_names(doc)
+    found = match_names(Reading(doc))
     mentions = [bounds for cluster in found for bounds in cluster]
     assert len(mentions) == len(set(mentions))
     assert all(len(cluster) > 1 for cluster in found)

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_corefner.text.heads import head_index
+from spacy_corefner.text.heads import guess_head
 from spacy_corefner.text.words import LONGEST_SENTENCE, is_bare_formula, read_words
 
 nlp = spacy.blank("en")
@@ -99,4 +99,4 @@ def test_not_bare_formulas(text):
 )
 def test_heads(mention, head):
     words = [token.text for token in nlp(mention)]
-    assert words[head_index(words)] == head
+    assert words[guess_head(words)] == head

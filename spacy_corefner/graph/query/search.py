@@ -62,8 +62,8 @@ WITH own AS (
     SELECT doc, spans, row_number() OVER (ORDER BY len(spans) DESC, year DESC, doc) AS place
     FROM own JOIN documents ON id = doc ORDER BY place LIMIT $limit
 )
-SELECT id, title, doi, year, source, domain, text, spans
-FROM chosen JOIN documents ON id = doc ORDER BY place
+SELECT id, title, doi, year, source, domain, text, grammar, spans
+FROM chosen JOIN documents ON id = doc LEFT JOIN _grammar USING (doc) ORDER BY place
 """
 
 # A tie goes to what its documents dwell on, not to a word that is common everywhere.
@@ -186,8 +186,8 @@ def distinct_names(graph: Connection, names: dict[str, str]) -> dict[str, str]:
 def mentions(graph: Connection, concept: str, documents: int | None) -> list[Mention]:
     """The mentions in that many documents: those with most mentions, then the newest."""
     found = []
-    for *paper, text, spans in stream(graph, _MENTIONS, concept=concept, limit=documents):
-        sentences = Sentences(text)
+    for *paper, text, grammar, spans in stream(graph, _MENTIONS, concept=concept, limit=documents):
+        sentences = Sentences(text, grammar)
         for start, end in spans:
             sentence, offset, _ = sentences.around(start, end)
             found.append(Mention._make([*paper, start, end, text[start:end], sentence, offset]))

@@ -28,6 +28,7 @@ TABLES = {
     },
     "entities": {"doc": _TEXT, **_OFFSETS, "label": _TEXT, "score": "DOUBLE"},
     "clusters": {"doc": _TEXT, "cluster": _NUMBER, **_OFFSETS},
+    "_grammar": {"doc": _TEXT, "grammar": _TEXT},
     "rules": {"kind": _TEXT, "name": _TEXT, "other": _TEXT},
     # What is derived from that: each document's concepts, and the nodes that they join.
     "doc_concepts": {

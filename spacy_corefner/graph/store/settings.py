@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 # Raise it with any change to the concepts that the same annotations give. Every graph then derives
 # them again with its next build. tests/graph/test_golden.py notices a change that forgot to.
-DERIVATION = 1
+DERIVATION = 2
 
 SCOPES = ("cross-domain", "in-domain")
 MERGES = ("learned", "rule")

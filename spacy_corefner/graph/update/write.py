@@ -49,6 +49,7 @@ def add_documents(graph: Connection, records: Sequence[Record], origins: Sequenc
         for start, end in cluster
     )
     insert(graph, "clusters", clusters)
+    insert(graph, "_grammar", ((r.id, r.grammar) for r in records if r.grammar))
 
 
 def set_origins(graph: Connection, origins: Sequence[Origin]) -> None:
@@ -68,7 +69,7 @@ def remove_documents(graph: Connection, ids: Sequence[str]) -> None:
         return
     temporary(graph, "leaving", zip(ids), doc="VARCHAR")
     graph.execute("DELETE FROM documents WHERE id IN (FROM leaving)")
-    for table in ("entities", "clusters", "_origins", "_waiting"):
+    for table in ("entities", "clusters", "_grammar", "_origins", "_waiting"):
         graph.execute(f"DELETE FROM {table} WHERE doc IN (FROM leaving)")
     forget_concepts(graph, "leaving")
 
@@ -104,10 +105,12 @@ def stored_records(graph: Connection, ids: Sequence[str]) -> Iterator[Record]:
         clusters: dict[str, dict[int, list]] = defaultdict(lambda: defaultdict(list))
         for doc, number, start, end in _wanted(graph, "clusters", "doc"):
             clusters[doc][number].append((start, end))
+        grammar = dict(_wanted(graph, "_grammar", "doc"))
         for doc, title, domain, text, extra, doi, year, source in _wanted(graph, "documents", "id"):
             record = Record(text, doc, title, domain, ents[doc], list(clusters[doc].values()))
             record.doi, record.year, record.source = doi, year, source
             record.extra, record.place = json.loads(extra), f"the stored document {doc!r}"
+            record.grammar = grammar.get(doc)
             yield record
 
 

@@ -52,7 +52,7 @@ WITH own AS (
     FROM turns
     QUALIFY quota >= row_number() OVER (PARTITION BY concept ORDER BY nth, turn, size DESC, doc)
 )
-SELECT paper, id, title, doi, source, text, spans
+SELECT paper, id, title, doi, source, text, (SELECT grammar FROM _grammar g WHERE g.doc = id), spans
 FROM (SELECT doc, list((start_char, end_char, concept)) AS spans FROM quoted GROUP BY doc)
 JOIN page_papers USING (doc) JOIN documents ON id = doc ORDER BY paper
 """
@@ -85,9 +85,9 @@ def page_data(graph: Connection, most_mentions: int, mentions: int) -> dict[str,
     ]
     sentences: dict[tuple[int, int, str], int] = {}
     quoted = defaultdict(list)
-    for paper, *about, text, spans in stream(graph, _QUOTED):
+    for paper, *about, text, grammar, spans in stream(graph, _QUOTED):
         papers[paper] += about
-        splitter = Sentences(text)
+        splitter = Sentences(text, grammar)
         for start, end, concept in sorted(spans):
             sentence, first, last = splitter.around(start, end)
             number = sentences.setdefault((paper, start - first, sentence), len(sentences))

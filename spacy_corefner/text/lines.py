@@ -1,0 +1,38 @@
+"""Which line breaks are the writer's own, and which only wrap a paragraph."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from .lexicon import FUNCTION_WORDS
+
+_PARAGRAPH = re.compile(r"(?:[^\S\n]*\S.*\n?)+")
+_LINE = re.compile(r"([^\S\n]*)(\S+).*")
+_STOP = re.compile(r"\w\w[)\]]?[.!?](?![\w.])")
+# Without other signs, nobody wraps narrower than this.
+_NARROWEST = 40
+# With type of varying width, a full line may have only this share of the longest one's letters.
+_FULL = 0.8
+
+
+def own_lines(text: str) -> Iterator[tuple[int, bool]]:
+    """The first character of each line that no wrap explains, and whether it surely starts anew,
+    as in a list or in notes. In prose, only the words can tell."""
+    for paragraph in _PARAGRAPH.finditer(text) if "\n" in text else ():
+        lines = list(_LINE.finditer(text, *paragraph.span()))
+        width = max(len(line[0].rstrip()) for line in lines)
+        breaks = [
+            (line, after, len(f"{line[0].rstrip()} {after[2]}") > _FULL * width)
+            for line, after in pairwise(lines)
+        ]
+        wrapped = any(full and _runs_on(line, after) for line, after, full in breaks)
+        for line, after, full in breaks:
+            prose = _STOP.search(text, line.start(), after.end())
+            wide = full and width >= _NARROWEST
+            if not (_runs_on(line, after) or (full and wrapped) or (wide and prose)):
+                yield after.start(2), not (prose or wide)
+
+
+def _runs_on(line: re.Match[str], after: re.Match[str]) -> bool:
+    last = line[0].rsplit(maxsplit=1)[-1]
+    return after[2].islower() or last in FUNCTION_WORDS or last[-1] in ",-"

@@ -1,0 +1,30 @@
+"""What the small encoder's vocabulary shows about English words. Its pieces go by frequency."""
+
+import json
+from functools import cache
+
+from ..bundled import ENCODER_FOLDER
+
+_SPACE = "Ġ"
+
+
+@cache
+def _ranks() -> dict[str, int]:
+    return json.loads((ENCODER_FOLDER / "tokenizer.json").read_bytes())["model"]["vocab"]
+
+
+def is_word(word: str) -> bool:
+    """Whether it is common enough to be one piece."""
+    return _SPACE + word in _ranks()
+
+
+def is_ending(letters: str) -> bool:
+    return letters in _ranks()
+
+
+def prefers_lower_case(word: str, slack: int = 1) -> bool:
+    """True for "carbon", false for "oslo" and "apple", and for a rare word. With `slack`, its
+    capitalised form may be that many times commoner."""
+    ranks = _ranks()
+    lower, capital = (ranks.get(_SPACE + form, len(ranks)) for form in (word, word.title()))
+    return lower < min(slack * capital, len(ranks))
