@@ -1,5 +1,6 @@
 """Entities, coreference and a concept graph for spaCy."""
 
+import os
 import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,9 @@ if TYPE_CHECKING:
     from .coref.offsets import set_clusters
     from .coref.resolve import resolve_text
     from .pipeline.loading import load
+
+# Users run this on private texts. ONNX Runtime reads the variable only when it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = ["CorefnerError", "Graph", "find_abbreviations", "load", "resolve_text", "set_clusters"]
 

@@ -43,10 +43,10 @@ def tiny_folder(tmp_path_factory):
     import torch
     from transformers import AutoTokenizer, RobertaConfig, RobertaModel
 
-    from spacy_corefner.models.encoder.checkpoint import DEFAULT, find_checkpoint
+    from spacy_corefner.models.encoder.checkpoint import find_checkpoint
 
     folder = tmp_path_factory.mktemp("tiny")
-    tokenizer = AutoTokenizer.from_pretrained(find_checkpoint(DEFAULT).folder)
+    tokenizer = AutoTokenizer.from_pretrained(find_checkpoint("FacebookAI/roberta-base").folder)
     tokenizer.save_pretrained(folder)
     config = RobertaConfig(
         vocab_size=len(tokenizer),

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection as Connection
 
-from ..bundled import BUNDLED
 from ..errors import CorefnerError, UsageError
 from ..files.output import check_output
 from ..graph.store import file as store
@@ -18,7 +17,7 @@ from ..records.values import to_doi
 from .inputs import input_files, read_papers
 from .intake import Intake
 from .messages import SHOWN, Messages, NothingToWrite
-from .models import NO_MODEL, Model, check_model, identify_model
+from .models import NAMED, NO_MODEL, Model, check_model, identify_model
 from .options import Options
 from .updates import Update, has_model
 
@@ -159,7 +158,7 @@ def _add(update: Update, path: Path, inputs: Iterable[object], model: Model) -> 
 def _check_model(graph: Connection, path: Path, model: Model) -> None:
     """One model annotates a whole graph. A release's new weights for it are still that model."""
     meta = store.read_meta(graph)
-    is_same = model.source in BUNDLED and meta["model_name"] == model.source
+    is_same = model.source in NAMED and meta["model_name"] == model.source
     if is_same or not has_model(graph, model.fingerprint):
         return
     stored = f"{meta['model_name']} {meta['model_version']}".strip()

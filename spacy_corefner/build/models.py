@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import bundled
-from ..bundled import BUNDLED
+from ..bundled import BUNDLED, SMALL
 from ..errors import CorefnerError, UsageError
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 # Takes the entities and clusters that the input already carries.
 NO_MODEL = "none"
 DEFAULT_MODEL = BUNDLED[0]
+# The bundled pipelines, with their weights and their encoder.
+NAMED = {**{name: (name, "auto") for name in BUNDLED}, "general-small": ("general", SMALL)}
 
 
 class Model(NamedTuple):
@@ -62,10 +64,10 @@ def load_model(name: str) -> "Language":
 
     if name == NO_MODEL:
         return spacy.blank("en")
-    if name in BUNDLED:
+    if name in NAMED:
         from ..pipeline.loading import load
 
-        return load(name)
+        return load(NAMED[name][0], encoder=NAMED[name][1])
     try:
         return spacy.load(name if _is_package(name) else Path(name))
     except CorefnerError:
@@ -78,11 +80,11 @@ def load_model(name: str) -> "Language":
 
 def check_model(name: str) -> None:
     """Refuse a name that is no model, without loading anything."""
-    if name == NO_MODEL or name in BUNDLED or _is_package(name):
+    if name == NO_MODEL or name in NAMED or _is_package(name):
         return
     if not Path(name).is_dir():
         raise CorefnerError(
-            f"{name}: no such model; give {', '.join(BUNDLED)}, none, "
+            f"{name}: no such model; give {', '.join(NAMED)}, none, "
             "an installed spaCy pipeline or a pipeline's folder"
         )
     if not (Path(name) / "config.cfg").is_file():
@@ -97,9 +99,9 @@ def identify_model(model: "str | PathLike[str] | Language") -> Model:
     check_model(name)
     if name == NO_MODEL:
         return Model(name, name, "", name)
-    if name in BUNDLED:
+    if name in NAMED:
         version = metadata.version("spacy-corefner")
-        return Model(name, name, version, _fingerprint(name, bundled_weights(name)))
+        return Model(name, name, version, _fingerprint(name, bundled_weights(NAMED[name][0])))
     try:
         folder = _package_folder(name) if _is_package(name) else Path(name)
         meta = json.loads((folder / "meta.json").read_bytes())

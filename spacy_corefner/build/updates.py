@@ -24,7 +24,7 @@ from ..records.record import Record
 from .intake import GIVEN, Intake
 from .jobs import Job, batch_size, run_job
 from .messages import Messages
-from .models import NO_MODEL, Model, identify_model
+from .models import NAMED, NO_MODEL, Model, identify_model
 from .options import Options
 from .processes import usable_cores
 
@@ -39,8 +39,8 @@ _WORTH_A_MESSAGE = 5_000  # documents
 class GraphJob(Job[write.Document]):
     """Annotates the records that need it, then derives each one's concepts from the record alone.
 
-    The model's tokens and tags are not stored, so they have no say: deriving again from what the
-    graph holds, with no model, gives the same concepts.
+    The model's tokens are not stored, so they have no say: deriving again from what the graph
+    holds, with no model, gives the same concepts.
     """
 
     def __init__(
@@ -56,8 +56,8 @@ class GraphJob(Job[write.Document]):
 
     def about(self) -> str | bytes:
         """The name of a bundled merger, or the weights of the pipeline's own."""
-        if self.model.source in BUNDLED:
-            return self.model.source
+        if self.model.source in NAMED:
+            return NAMED[self.model.source][0]
         name = self.model.source != NO_MODEL and self.collapser
         if not (own := name and getattr(self.nlp.get_pipe(name), "merger", None)):
             return BY_LABELS
@@ -93,9 +93,9 @@ class GraphJob(Job[write.Document]):
 
 @cache
 def _plain() -> "Language":
-    import spacy
+    from ..pipeline.tokenizer import blank_english
 
-    return spacy.blank("en")
+    return blank_english()
 
 
 def _versions(model: Model, settings: Settings) -> str:
@@ -170,7 +170,7 @@ class Update:
 
     def _note_model(self, model: Model, merger: str | bytes, has_run: bool) -> None:
         """Annotated Docs do not change a graph's model, and bundled weights may not suit them."""
-        if has_run or (model.source not in BUNDLED and not has_model(self.graph)):
+        if has_run or (model.source not in NAMED and not has_model(self.graph)):
             store_merger(self.graph, merger)
             set_meta(self.graph, **model.meta)
 
@@ -188,7 +188,9 @@ class Update:
         """Give the stored annotations to the records whose text is unchanged."""
         changed = {intake.replaced_by(record) or "": record for record in intake.relabelled}
         records = [
-            replace(changed[old.id or ""], ents=old.ents, clusters=old.clusters)
+            replace(
+                changed[old.id or ""], ents=old.ents, clusters=old.clusters, grammar=old.grammar
+            )
             for old in write.stored_records(self.graph, list(changed))
         ]
         with transaction(self.graph):

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 
-from ..build.models import DEFAULT_MODEL
+from ..build.models import DEFAULT_MODEL, NAMED
 from ..build.options import Options
-from ..bundled import BUNDLED
 from ..readers import FORMATS
 
-MODELS = f"{', '.join(BUNDLED)}, an installed spaCy pipeline or a pipeline's folder"
+MODELS = f"{', '.join(NAMED)}, an installed spaCy pipeline or a pipeline's folder"
 
 
 def options_of(args: argparse.Namespace) -> Options:

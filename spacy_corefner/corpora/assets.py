@@ -25,6 +25,13 @@ _LAYOUTS = {
     "litbank": ("", rf"coref/conll/{_NAME}\.conll"),
     "scierc": ("data/scierc/", r"(?:train|dev|test)\.json"),
     "ab3p": ("", r"MED1250_labeled"),
+    "ewt": ("", rf"not-to-release/sources/\w+/{_NAME}\.conllu"),
+    "uner": ("", r"en_ewt-ud-(?:dev|test)\.iob2"),
+    "gap": ("", r"gap-(?:development|test)\.tsv"),
+    "oanc/technical": ("technical/", rf"(?:{_NAME}/)+{_NAME}\.txt"),
+    "oanc/written_2": ("written_2/", rf"(?:{_NAME}/)+{_NAME}\.txt"),
+    "wikinews": ("", r"data/wikinews_20(?:19|20)\.csv"),
+    "wikisplit": ("", r"(?:test|tune|validation)\.tsv"),
 }
 CHECKSUMS = Path(__file__).with_name("checksums.json")
 
@@ -42,7 +49,7 @@ class Asset:
         self._needed = re.compile(_LAYOUTS[name][1])
         self._sums: dict[str, str] | None = None
         if check:
-            self._sums = json.loads(CHECKSUMS.read_text("utf-8"))[name]
+            self._sums = json.loads(CHECKSUMS.read_text("utf-8")).get(name)
         if not self.folder.is_dir():
             self._unpack(assets / f"{name}.tar.gz", _LAYOUTS[name][0])
 

@@ -34,6 +34,8 @@ def _stm(assets: Path, check: bool) -> Splits:
     splits = {f"{fold}/{split}": folds[fold][split] for fold in folds for split in _SPLITS}
     names = sorted({name for names in splits.values() for name in names})
     records = {name: _stm_document(asset, name) for name in names}
+    tested = {name for fold in folds.values() for name in fold["test"]}
+    splits["untested"] = [name for name in names if name not in tested]
     return {split: [records[name] for name in names] for split, names in splits.items()}
 
 
@@ -82,6 +84,30 @@ def _gum_document(asset: Asset, name: str, onto: bool) -> Record:
             raise CorefnerError(f"{path}: it has {count} words, and {record.place} {len(words)}")
         record.clusters = to_clusters(part.clusters.values(), words)
     return replace(record, id=name, domain=name.split("_")[1])
+
+
+def ewt_files(assets: Path, check: bool) -> dict[str, list[Path]]:
+    """EWT has a file a document. Universal NER, on the same dev and test sets, names those."""
+    uner, ewt = (Asset(assets, name, check) for name in ("uner", "ewt"))
+    held = {
+        name: split
+        for split in ("dev", "test")
+        for name in re.findall(
+            r"# newdoc id = (\S+)", read_text(uner.file(f"en_ewt-ud-{split}.iob2"))
+        )
+    }
+    splits: dict[str, list[Path]] = {split: [] for split in _SPLITS}
+    for path in sorted(ewt.folder.glob("not-to-release/sources/*/*.conllu")):
+        name = f"{path.parent.name}-{path.name.removesuffix('.xml.conllu')}"
+        splits[held.get(name, "train")].append(path)
+    return splits
+
+
+def _ewt(assets: Path, check: bool) -> Splits:
+    return {
+        split: [record for path in paths for record in _all(conllu.read(path))]
+        for split, paths in ewt_files(assets, check).items()
+    }
 
 
 def _litbank(assets: Path, check: bool) -> Splits:
@@ -170,6 +196,7 @@ CORPORA: dict[str, Callable[[Path, bool], Splits]] = {
     "stm": _stm,
     "gum": _gum,
     "ontogum": lambda assets, check: _gum(assets, check, onto=True),
+    "ewt": _ewt,
     "litbank": _litbank,
     "scierc": _scierc,
     "conll2003": _conll2003,

@@ -1,13 +1,15 @@
 """The one bridge between Thinc and torch: any encoder layer under a torch head.
 
-A head has `forward(vectors, piece)`, `loss(vectors, piece)` and a `reader`. `vectors` is the
-encoder's output for a Doc, and a piece is a named tuple of tensors for all or part of that Doc.
+A head has a `reader`, `forward(vectors, pieces)` with an output for each piece, and
+`loss(vectors, pieces)` with their sum. A piece is a named tuple of tensors on the host for all or
+part of a Doc, and comes with the encoder's output for that Doc.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import safetensors.torch
 import srsly
@@ -18,11 +20,15 @@ from thinc.types import Floats2d
 
 from ..errors import CorefnerError
 from ..text.words import read_words
-from .encoder import is_frozen
+from .batching import batch_words, in_batches
+from .encoder import is_frozen, settings_of
+from .int8_head import in_int8
 from .threads import torch_threads
 
 Encoder = Model[list[Doc], list[Floats2d]]
 _FORMAT = 1
+# Apart from their shims, which are copied and pickled. An entry goes when the weights change.
+_int8_heads: WeakKeyDictionary[torch.nn.Module, torch.nn.Module] = WeakKeyDictionary()
 
 
 class Job(NamedTuple):
@@ -43,11 +49,17 @@ class HeadShim(PyTorchShim):
     def head(self) -> Any:
         return self._model
 
-    def make(self, **sizes: int) -> None:
+    @property
+    def int8_head(self) -> Any:
+        if self.head not in _int8_heads:
+            _int8_heads[self.head] = in_int8(self.head)
+        return _int8_heads[self.head]
+
+    def make(self, **sizes: Any) -> None:
         self.cfg = sizes
         self._model = self.build(**sizes).to(get_torch_default_device()).eval()
 
-    def load(self, sizes: dict[str, int], weights: dict[str, torch.Tensor]) -> None:
+    def load(self, sizes: dict[str, Any], weights: dict[str, torch.Tensor]) -> None:
         self.make(**sizes)
         try:
             self.head.load_state_dict(weights)
@@ -70,6 +82,7 @@ class HeadShim(PyTorchShim):
 
     def finish_update(self, optimizer: Optimizer) -> None:
         """Thinc has one learning rate, and a head needs a higher one than a pretrained encoder."""
+        _int8_heads.pop(self.head, None)
         super().finish_update(partial(optimizer, lr_scale=self.learn_rate_scale))  # type: ignore[arg-type]
 
     @contextmanager
@@ -82,10 +95,13 @@ class HeadShim(PyTorchShim):
         for parameter, _, average in swaps:
             parameter.data = xp2torch(average, device=parameter.device)
         try:
+            if swaps:
+                _int8_heads.pop(self.head, None)
             yield
         finally:
             for parameter, own, _ in swaps:
                 parameter.data = own
+                _int8_heads.pop(self.head, None)
 
 
 def with_head(
@@ -95,7 +111,7 @@ def with_head(
     learn_rate_scale: float,
     **attrs: Any,
 ) -> Model[list[Job], list[Any]]:
-    """A model that gives each job the head's output for each piece, or in training its loss."""
+    """A model that gives each job the head's output for each piece, or in training losses."""
     return Model(
         name,
         forward,
@@ -134,7 +150,11 @@ def init(model: Model, X: list[Job], Y: dict[str, int] | None = None) -> None:
 
 def forward(model: Model, jobs: list[Job], is_train: bool) -> tuple[list[Any], Callable]:
     encoder, shim = model.get_ref("encoder"), shim_of(model)
-    head, device = shim.head.train(is_train), shim.device
+    head, device, settings = shim.head, shim.device, settings_of(model)
+    if is_train or batch_words(device) or not (settings and settings.int8_heads):
+        head.train(is_train)
+    else:
+        head = shim.int8_head
     # spacy-transformers fails on a batch of empty Docs, and gives an empty Doc a width of 0.
     if not any(len(job.doc) for job in jobs):
         return [[] for _ in jobs], lambda _: []
@@ -145,13 +165,16 @@ def forward(model: Model, jobs: list[Job], is_train: bool) -> tuple[list[Any], C
         raise CorefnerError(
             f"the weights are for an encoder of width {shim.cfg['input_width']}, not {width}"
         )
-    run = head.loss if is_train else head
+    outputs: list[list[Any]] = [[] for _ in jobs]
+    work = ((i, piece) for i, job in enumerate(jobs) for piece in job.pieces)
     # The heads are too small to gain from threads, and with one their sums never change order.
     with torch.inference_mode(not is_train), torch_threads(1):
-        outputs = [
-            [run(of_doc, _moved(piece, device)) for piece in job.pieces]
-            for of_doc, job in zip(vectors, jobs, strict=True)
-        ]
+        for batch in in_batches(work, lambda item: len(item[1].rows), device):
+            places, pieces = zip(*batch, strict=True)
+            given = [vectors[i] for i in places]
+            found = [head.loss(given, pieces)] if is_train else head(given, pieces)
+            for i, output in zip(places, found, strict=False):
+                outputs[i].append(output)
 
     def backprop(_: Any) -> list[Job]:
         with torch_threads(1):
@@ -162,9 +185,3 @@ def forward(model: Model, jobs: list[Job], is_train: bool) -> tuple[list[Any], C
         return []
 
     return outputs, backprop
-
-
-def _moved(value: Any, device: torch.device) -> Any:
-    if isinstance(value, tuple):
-        return type(value)(*(_moved(part, device) for part in value))
-    return value.to(device) if isinstance(value, torch.Tensor) else value

@@ -2,17 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from ..records.clusters import Bounds, merge_groups
-from ..text.heads import head_index, is_content
+from ..text.heads import is_content
 from ..text.lexicon import DETERMINERS, PRONOUNS
+from ..text.reading import Reading
 
 
 def cluster_words(
-    words: list[str], clusters: Iterable[list[Bounds]], mention_words: str, mask_pronouns: bool
+    reading: Reading,
+    words: list[str],
+    clusters: Iterable[list[Bounds]],
+    mention_words: str,
+    mask_pronouns: bool,
 ) -> list[list[int]]:
     """Groups of two words or more, in text order. Those that share a word are one."""
-    choose = _first_words if mention_words == "first" else _matching_words
+    choose = _first_words if mention_words == "first" else partial(_matching_words, reading)
 
     def unmasked(cluster: list[Bounds]) -> list[Bounds]:
         return [
@@ -35,9 +41,11 @@ def _first_words(words: list[str], cluster: list[Bounds]) -> Iterator[list[int]]
     ]
 
 
-def _matching_words(words: list[str], cluster: list[Bounds]) -> Iterator[list[int]]:
+def _matching_words(
+    reading: Reading, words: list[str], cluster: list[Bounds]
+) -> Iterator[list[int]]:
     """The mentions' heads, and each word that recurs in them."""
-    yield [first + head_index(words[first : last + 1]) for first, last in cluster]
+    yield [reading.head(first, last) for first, last in cluster]
     places = defaultdict(list)
     for first, last in cluster:
         for i in filter(lambda i: is_content(words[i]), range(first, last + 1)):

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ..nn.ranker import Links
 from ..records.clusters import Bounds, merge_groups
-from ..text.heads import head_index, is_content
+from ..text.heads import is_content
 from ..text.lexicon import PRONOUN_KINDS, PRONOUNS
-from .reading import Reading
+from ..text.reading import Reading
 
 _GENDER = {word: kind for kind in ("he", "she") for word in PRONOUN_KINDS[kind]}
 # The confidence given to a link that rests on a repeated name alone.
@@ -117,7 +117,7 @@ def join_distant(
         return chains
     # Of the mentions with one head, the shortest stands for the name.
     by_head = {
-        first + head_index([word.text for word in reading.words[first : last + 1]]): (first, last)
+        reading.head(first, last): (first, last)
         for first, last in sorted((s for c in chains for s in c.spans), key=lambda s: s[0] - s[1])
     }
     bridges = [

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
+import numpy
 import torch
 from spacy.util import registry
 from thinc.api import Model
@@ -11,18 +12,18 @@ from thinc.api import Model
 from ..errors import CorefnerError
 from ..nn.ranker import NO_MENTION, Passage, SpanRanker
 from ..records.clusters import Bounds
+from ..text.reading import Reading
+from ..text.words import Word
 from .bridge import Encoder, Job, init, shim_of, with_head
-from .encoder import is_frozen, lend_attention
-from .reading import Reading, word_forms
+from .encoder import is_frozen
+from .encoder.attention import lend_attention
 from .word_facts import word_facts
+from .word_forms import word_forms
 
 # A passage has up to this many new words. A longer Doc has several, each after the last
 # `CONTEXT` words of the one before, so the work grows in step with the length.
 _NEW_WORDS = 800
 CONTEXT = 400
-# By layer, both counted from 0, the heads of roberta-base whose attention most often finds an
-# antecedent in OntoGUM's training texts.
-_COREFERENCE_HEADS = {4: [11], 5: [3, 4, 9], 6: [8, 9, 10], 7: [9], 8: [6], 11: [10]}
 _NEVER_FIRST = frozenset([",", ".", ";", ":", "!", "?", ")", "]", "and", "or", "of"])
 _NEVER_LAST = frozenset([",", ";", ":", "(", "[", "and", "or", "a", "an", "the"])
 
@@ -59,7 +60,7 @@ def build_span_ranker(
 def _init(model: Model, X: list[Job], Y: Any = None) -> None:
     init(model, X, Y)
     encoder = model.get_ref("encoder")
-    if is_frozen(encoder) and (lent := lend_attention(encoder, _COREFERENCE_HEADS)):
+    if is_frozen(encoder) and (lent := lend_attention(encoder.attrs["settings"].checkpoint)):
         shim_of(model).head.attention.load_state_dict(lent)
 
 
@@ -74,27 +75,32 @@ def make_passages(
     for size in sizes:
         first = max(done - CONTEXT, 0)
         words = reading.words[first : done + size]
-        facts = word_facts(words)
-        opens = torch.tensor([word.text not in _NEVER_FIRST for word in words])
-        closes = torch.tensor([word.text not in _NEVER_LAST for word in words])
-        starts = torch.arange(len(words)).repeat_interleave(longest)
-        reach = starts + torch.arange(longest).flip(0).repeat(len(words))
-        ends = reach.clamp(max=len(words) - 1)
-        possible = (reach == ends) & opens[starts] & closes[ends]
-        possible &= facts.sentence[starts] == facts.sentence[ends]
-        labels = torch.full((len(words), longest), NO_MENTION)
+        facts = word_facts(words, reading.heights[first : done + size])
+        starts, ends = _spans(words, longest)
+        labels = numpy.full((len(words), longest), NO_MENTION)
         for (start, end), cluster in (gold or {}).items():
             if first <= start < done + size and end - start < longest:
-                labels[start - first, longest - 1 - (end - start)] = cluster
-        if possible.any():
+                labels[start - first, end - start] = cluster
+        if len(starts):
             yield Passage(
-                rows=torch.tensor([word.start for word in words]),
+                rows=torch.from_numpy(numpy.array(reading.first_tokens[first : done + size])),
                 forms=word_forms(words),
                 facts=facts,
                 offset=first,
                 context=done - first,
-                starts=starts[possible],
-                ends=ends[possible],
-                gold=labels.flatten()[possible],
+                starts=torch.from_numpy(starts),
+                ends=torch.from_numpy(ends),
+                gold=torch.from_numpy(labels[starts, ends - starts]),
             )
         done += size
+
+
+def _spans(words: list[Word], longest: int) -> tuple[numpy.ndarray, numpy.ndarray]:
+    """The first and last words of the spans to score: in text order, and the longer first."""
+    opens = numpy.array([word.text not in _NEVER_FIRST for word in words])
+    # The sentence that each word can close a span of, and none past the end.
+    closes = [-1 if word.text in _NEVER_LAST else word.sentence for word in words]
+    sentences = numpy.array([word.sentence for word in words])
+    ends = numpy.arange(len(words))[:, None] + numpy.arange(longest)[::-1]
+    possible = opens[:, None] & (numpy.array(closes + [-1] * longest)[ends] == sentences[:, None])
+    return numpy.ascontiguousarray(possible.nonzero()[0]), ends[possible]

@@ -1,8 +1,11 @@
 """The tagger's model: words and clusters in, labelled spans out."""
 
 import math
+import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import torch
@@ -17,14 +20,16 @@ from ..nn.crf import BEGIN, END, INSIDE, OUTSIDE, SINGLE, find_spans
 from ..nn.reader import READERS
 from ..nn.tagger import Tagger, TaggerInput
 from ..records.clusters import Bounds
+from ..text.reading import Reading
 from .bridge import Encoder, Job, with_head
 from .cluster_words import cluster_words
 from .encoder.spelling import spell
-from .reading import Reading, gold_to_words, word_forms
+from .word_forms import gold_to_words, word_forms
 
 # The BiLSTM reads this many words at a time. Clusters reach across the whole Doc.
 _PASSAGE = 1200
 _UNKNOWN = -1
+_AFTER_BRACKET = re.compile(r"[)\]]\s*(?:,(?:\s+(?:and|or))?|and|or)(?:\s+(?:the|an?))?")
 
 
 @registry.architectures("spacy_corefner.CorefTagger.v1")
@@ -83,8 +88,8 @@ def make_input(
     """One input for the Doc, or none if it has no words. The clusters are counted in words."""
     if not reading.words:
         return []
-    words, attrs = [word.strip() for word in spell(reading.words)], model.attrs
-    groups = cluster_words(words, clusters, attrs["mention_words"], attrs["mask_pronouns"])
+    words, attrs = [word.strip() for word in spell(reading.plain_words)], model.attrs
+    groups = cluster_words(reading, words, clusters, attrs["mention_words"], attrs["mask_pronouns"])
     numbers: dict[str, int] = {}
     text = TaggerInput(
         rows=torch.tensor(reading.first_tokens),
@@ -99,11 +104,27 @@ def make_input(
 
 
 def free_tags(reading: Reading, labels: int, kept: Iterable[Span]) -> torch.Tensor:
-    """(words, tags) that may be given. An entity that is kept keeps its words."""
+    """(words, tags) that may be given. An entity that is kept keeps its words, and none runs from
+    one defined term into the next: "blood pressure (BP) and heart rate (HR)" is two."""
     allowed = torch.ones(len(reading.words), 4 * labels + 1, dtype=torch.bool)
     for first, last in reading.to_words((ent.start, ent.end) for ent in kept):
         allowed[first : last + 1, OUTSIDE + 1 :] = False
+    for place in _between_terms(reading):
+        allowed[place, OUTSIDE + 1 :] = False
     return allowed
+
+
+def _between_terms(reading: Reading) -> Iterator[int]:
+    if not _AFTER_BRACKET.search(reading.text):
+        return
+    from ..concepts.abbreviations import find_definitions
+
+    offsets = [word.offset for word in reading.words]
+    for first, second in pairwise(find_definitions(reading.text)):
+        # The words from the first one's closing bracket to the second one's start.
+        places = range(bisect_left(offsets, max(first)[1]), bisect_left(offsets, min(second)[0]))
+        if _AFTER_BRACKET.fullmatch(" ".join(reading.words[i].text for i in places[:6])):
+            yield places[1]
 
 
 def gold_tags(example: Example, reading: Reading, labels: list[str]) -> torch.Tensor:
@@ -126,8 +147,8 @@ def gold_tags(example: Example, reading: Reading, labels: list[str]) -> torch.Te
     return (column == torch.arange(4 * len(labels) + 1)) | (column == _UNKNOWN)
 
 
-def read_tags(decoded: list[torch.Tensor]) -> Iterator[tuple[Bounds, int, float]]:
+def read_tags(decoded: torch.Tensor) -> Iterator[tuple[Bounds, int, float]]:
     """Each entity's words, label and probability."""
-    tags, enter, leave = (array.tolist() for array in decoded)
-    for first, last, label in find_spans(tags):
+    tags, enter, leave = decoded.tolist()
+    for first, last, label in find_spans(list(map(int, tags))):
         yield (first, last), label, min(math.exp(enter[first] + leave[last]), 1.0)

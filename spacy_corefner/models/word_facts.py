@@ -9,7 +9,7 @@ import numpy
 import torch
 
 from ..nn.pair_clues import WordFacts
-from ..text.heads import ends_noun_group, is_content
+from ..text.heads import is_content
 from ..text.lexicon import DEMONSTRATIVES, POSSESSIVES, PRONOUN_KINDS
 from ..text.words import Word
 
@@ -29,38 +29,22 @@ _PLURAL_WORDS = PRONOUN_KINDS["we"] | PRONOUN_KINDS["they"] | {"these", "those",
 
 class _Lexeme(NamedTuple):
     stem: str
-    numbers: tuple[int, ...]  # the fields of WordFacts from `initial` on, without `quote`
+    numbers: tuple[int, ...]  # the fields of WordFacts from `initial` on
     trigrams: list[int]
 
 
-def word_facts(words: list[Word]) -> WordFacts:
+def word_facts(words: list[Word], heights: list[int]) -> WordFacts:
     texts = [word.text for word in words]
     lexemes = [_lexeme(text) for text in texts]
     stems = {"": 0}
     stem = [stems.setdefault(lexeme.stem, len(stems)) for lexeme in lexemes]
-    group_end = [0] * len(words)
-    next_break = end = len(words) - 1
-    for i in reversed(range(len(words))):
-        group_end[i] = end = next_break if stem[i] else end
-        if ends_noun_group(texts, i):
-            next_break = max(i - 1, 0)
-    last_content = numpy.maximum.accumulate(numpy.where(stem, numpy.arange(len(words)), -1))
     places = [i * _TRIGRAM_BUCKETS + n for i, lexeme in enumerate(lexemes) for n in lexeme.trigrams]
-    counts = numpy.bincount(places, minlength=len(words) * _TRIGRAM_BUCKETS)
-    initial, capitals, plural, *kinds = torch.tensor([lexeme.numbers for lexeme in lexemes]).T
-    return WordFacts(
-        sentence=torch.tensor([word.sentence for word in words]),
-        stem=torch.tensor(stem),
-        group_end=torch.tensor(group_end),
-        last_content=torch.from_numpy(last_content),
-        initial=initial,
-        capitals=capitals,
-        plural=plural,
-        quote=torch.tensor(_quotations(words)),
-        kind_alone=kinds[0],
-        kind_first=kinds[1],
-        kind_head=kinds[2],
-        trigrams=torch.from_numpy(counts).float().view(len(words), -1),
+    counts = numpy.zeros(len(words) * _TRIGRAM_BUCKETS, dtype="float32")
+    numpy.add.at(counts, places, 1)
+    columns = [[word.sentence for word in words], stem, heights, _quotations(words)]
+    columns += map(list, zip(*(lexeme.numbers for lexeme in lexemes), strict=True))
+    return WordFacts._make(
+        [*torch.from_numpy(numpy.array(columns)), torch.from_numpy(counts).view(len(words), -1)]
     )
 
 

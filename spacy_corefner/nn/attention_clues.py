@@ -22,12 +22,15 @@ class AttentionClues(nn.Module):
         self.register_buffer("weight", torch.zeros(2 * HEADS * HEAD_WIDTH, input_width))
         self.register_buffer("bias", torch.zeros(2 * HEADS * HEAD_WIDTH))
 
-    def forward(self, vectors: Tensor, earlier: Tensor) -> Tensor:
-        """(mentions, input width) to (ATTENTION_CLUES, mentions, mentions): each head's score
-        beside the mention's mean one, and beside its best one among the `earlier` mentions."""
-        projected = nn.functional.linear(vectors, self.weight, self.bias)
-        queries, keys = projected.view(-1, 2, HEADS, HEAD_WIDTH).permute(1, 2, 0, 3)
-        keys = keys - keys.mean(1, keepdim=True)
-        scores = queries @ keys.transpose(1, 2) / (2 * HEAD_WIDTH**0.5)
-        best = (scores - 100 * ~earlier).amax(2, keepdim=True)
-        return torch.cat([scores / 4, (scores - best).clamp_(max=0).exp_()])
+    def project(self, vectors: Tensor) -> Tensor:
+        return nn.functional.linear(vectors, self.weight, self.bias)
+
+    def forward(self, vectors: Tensor, earlier: Tensor, real: Tensor) -> Tensor:
+        """(texts, mentions, input width) to (ATTENTION_CLUES, texts, mentions, mentions): each
+        head's score beside the mention's mean one, and beside its best among the `earlier` ones."""
+        projected = self.project(vectors)
+        queries, keys = projected.unflatten(2, (2, HEADS, HEAD_WIDTH)).permute(2, 3, 0, 1, 4)
+        keys = keys - (real / real.sum(1, keepdim=True))[:, None] @ keys
+        scores = queries @ keys.mT / (2 * HEAD_WIDTH**0.5)
+        best = (scores - 100 * ~earlier).masked_fill_(~real[:, None], -1e4).amax(3, keepdim=True)
+        return torch.cat([scores / 4, (scores - best).clamp_(min=-30, max=0).exp_()])

@@ -3,13 +3,14 @@
 import torch
 from torch import Tensor, nn
 
+from .batches import take
 from .reader import Dropout
 
 
 def span_sums(values: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
     """The sum of `values` over each span. Here and in the ranker, a span includes its end."""
-    running = torch.cat([torch.zeros_like(values[:1]), values.cumsum(0)])
-    return running.index_select(0, ends + 1) - running.index_select(0, starts)
+    running = values.cumsum(1)
+    return take(running, ends) - take(running, starts) + take(values, starts)
 
 
 class MentionScorer(nn.Module):
@@ -27,14 +28,19 @@ class MentionScorer(nn.Module):
         nn.init.constant_(self.score.bias, -3)
 
     def forward(self, states: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
-        as_first, as_last = self.edges(states).chunk(2, dim=1)
+        as_first, as_last = self.edges(states).chunk(2, dim=2)
         # A span's sum is the difference of two running sums, so it costs nothing a span.
         inside = self.inside(states) * 0.2
-        running = inside.cumsum(0)
+        running = inside.cumsum(1)
         first = self.first(as_first) - running + inside
         last = self.last(as_last) + running
-        hidden = first.index_select(0, starts) + last.index_select(0, ends)
-        return self.score((hidden + self.length(ends - starts)).relu_())[:, 0]
+        # One lookup sums the three parts, without an array of (spans, hidden) for each.
+        words = first.shape[0] * first.shape[1]
+        table = torch.cat([first.flatten(0, 1), last.flatten(0, 1), self.length.weight])
+        text = torch.arange(0, words, first.shape[1], device=starts.device)[:, None]
+        rows = torch.stack([text + starts, words + text + ends, 2 * words + ends - starts], dim=2)
+        hidden = nn.functional.embedding_bag(rows.flatten(0, 1), table, mode="sum")
+        return self.score(hidden.relu()).view(starts.shape)
 
 
 class MentionEncoder(nn.Module):
@@ -49,9 +55,9 @@ class MentionEncoder(nn.Module):
         self.dropout = Dropout(dropout)
 
     def forward(self, states: Tensor, starts: Tensor, ends: Tensor, heads: Tensor) -> Tensor:
-        places = torch.arange(len(states), device=states.device)
-        outside = (places < starts[:, None]) | (places > ends[:, None])
-        weights = (self.attention(states).T + outside * -1e4).softmax(1)
-        parts = [states.index_select(0, index) for index in (starts, ends, heads)]
-        mixed = self.mix(torch.cat([*parts, weights @ states], dim=1)) + self.length(ends - starts)
+        places = torch.arange(states.shape[1], device=states.device)
+        outside = (places < starts[..., None]) | (places > ends[..., None])
+        weights = (self.attention(states).mT + outside * -1e4).softmax(2)
+        parts = [take(states, index) for index in (starts, ends, heads)]
+        mixed = self.mix(torch.cat([*parts, weights @ states], dim=2)) + self.length(ends - starts)
         return self.dropout(nn.functional.gelu(mixed))

@@ -1,18 +1,21 @@
 """A span ranker after Lee, He and Zettlemoyer (2018): keep the likeliest spans, shortlist each
 one's antecedents with a cheap score, and rank the shortlist with a dearer one."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from .attention_clues import ATTENTION_CLUES, AttentionClues
+from .batches import collate, pad, take, unpadded
 from .mentions import MentionEncoder, MentionScorer
 from .pair_clues import (
     CLUES,
     DISTANCES,
     KINDS,
     STANDINGS,
+    Mentions,
     WordFacts,
     bucket,
     find_clues,
@@ -31,19 +34,22 @@ class Passage(NamedTuple):
     rows: Tensor  # (words,) each word's row of the encoder's output
     forms: Tensor  # (words, kinds of form)
     facts: WordFacts
-    offset: int  # the place of its first word in the Doc
-    context: int  # its first words, which an earlier passage has resolved
+    offset: Any  # the place of its first word in the Doc
+    context: Any  # its first words, which an earlier passage has resolved
     starts: Tensor  # (spans,) in text order, the longer first
     ends: Tensor
     gold: Tensor  # (spans,) NO_MENTION, SINGLETON, or a cluster's number from 1
 
 
 class Ranking(NamedTuple):
-    span_scores: Tensor  # (spans,) the logit of being a mention
-    kept: Tensor  # (mentions,) which spans
-    rough: Tensor  # (mentions, mentions)
-    candidates: Tensor  # (mentions, shortlist) which mentions
-    scores: Tensor  # (mentions, shortlist), against 0 for having no antecedent
+    batch: Passage  # the passages, collated
+    span_scores: Tensor  # (texts, spans) the logit of being a mention
+    spans: Tensor  # (texts, spans) false for padding
+    kept: Tensor  # (texts, mentions) which spans
+    mentions: Mentions
+    rough: Tensor  # (texts, mentions, mentions)
+    candidates: Tensor  # (texts, mentions, shortlist) which mentions
+    scores: Tensor  # (texts, mentions, shortlist), against 0 for having no antecedent
 
 
 class Links(NamedTuple):
@@ -65,7 +71,7 @@ class SpanRanker(nn.Module):
         dropout: float,
     ) -> None:
         super().__init__()
-        self.spans_per_word, self.shortlist = spans_per_word, shortlist
+        self.longest, self.spans_per_word, self.shortlist = longest, spans_per_word, shortlist
         hidden, clues = width // 2, CLUES + ATTENTION_CLUES
         self.attention = AttentionClues(input_width)
         self.reader = Reader(input_width, width, dropout)
@@ -87,93 +93,116 @@ class SpanRanker(nn.Module):
         )
         self.score = nn.Linear(hidden // 2, 1)
 
-    def forward(self, vectors: Tensor, passage: Passage) -> Links:
-        ranking = self._rank(vectors, passage)
-        spans = torch.stack([passage.starts, passage.ends], dim=1)[ranking.kept]
-        probabilities = _log_probabilities(ranking.scores)[:, 1:].exp()
-        likely = (probabilities > _NEGLIGIBLE) & (spans[:, :1] >= passage.context)
-        spans = spans + passage.offset
-        return Links(
-            spans[likely.nonzero()[:, 0]], spans[ranking.candidates[likely]], probabilities[likely]
+    def forward(self, vectors: Sequence[Tensor], passages: Sequence[Passage]) -> list[Links]:
+        """Each passage's links, on the host."""
+        ranking = self._rank(vectors, passages)
+        starts, ends, _, real = ranking.mentions
+        spans = torch.stack([starts, ends], dim=2) + ranking.batch.offset[..., None]
+        probabilities = _log_probabilities(ranking.scores)[..., 1:].exp()
+        new = real & (starts >= ranking.batch.context)
+        likely = (probabilities > _NEGLIGIBLE) & new[..., None]
+        text, anaphor, place = likely.nonzero().T
+        links = (
+            spans[text, anaphor],
+            spans[text, ranking.candidates[text, anaphor, place]],
+            probabilities[text, anaphor, place],
         )
+        counts = likely.sum((1, 2)).tolist()
+        return list(map(Links, *(part.cpu().split(counts) for part in links)))
 
-    def _rank(self, vectors: Tensor, passage: Passage) -> Ranking:
-        standard = self.reader.standardise(vectors[passage.rows])
-        states = self.reader(standard, passage.forms)
-        span_scores = self.mentions(states, passage.starts, passage.ends)
-        kept = self._keep(span_scores, passage)
-        starts, ends, facts = passage.starts[kept], passage.ends[kept], passage.facts
-        heads = find_heads(facts, starts, ends)
-        mentions = self.describe(states, starts, ends, heads)
-        clues = find_clues(facts, standard.detach(), starts, ends, heads)
-        standing = find_standing(clues, span_scores[kept].detach(), starts, ends, heads)
-        mentions = mentions + self.standing(standing * 3)
-        of_heads = vectors.detach()[passage.rows[heads]]
-        clues = torch.cat([clues, self.attention(of_heads, ends < starts[:, None])])
+    def _rank(self, vectors: Sequence[Tensor], passages: Sequence[Passage]) -> Ranking:
+        device = vectors[0].device
+        batch = collate(passages, device)
+        words, facts = take(pad(vectors), batch.rows), batch.facts
+        standard = self.reader.standardise(words)
+        states = self.reader(standard, batch.forms, [len(passage.rows) for passage in passages])
+        span_scores = self.mentions(states, batch.starts, batch.ends)
+        spans = unpadded([len(passage.starts) for passage in passages], device)
+        kept, real = self._keep(span_scores.detach().masked_fill(~spans, _BARRED), batch, passages)
+        starts, ends, sureness = (
+            x.gather(1, kept) for x in (batch.starts, batch.ends, span_scores)
+        )
+        found = Mentions(starts, ends, find_heads(facts, starts, ends, self.longest), real)
+        clues = find_clues(facts, standard.detach(), found)
+        standing = find_standing(clues, sureness.detach(), found)
+        mentions = self.describe(states, starts, ends, found.heads) + self.standing(standing * 3)
+        of_heads = take(words.detach(), found.heads)
+        clues = torch.cat([clues, self.attention(of_heads, found.earlier(), real)])
 
         # A span's doubt counts against its links, but certainty is no reason to link it.
-        alone = self.alone(mentions) + nn.functional.logsigmoid(span_scores[kept])[:, None]
-        later, earlier = self.rough_sides(mentions).chunk(2, dim=1)
-        order = torch.arange(len(kept), device=kept.device)
+        alone = self.alone(mentions) + nn.functional.logsigmoid(sureness)[..., None]
+        later, earlier = self.rough_sides(mentions).chunk(2, dim=2)
+        order = torch.arange(kept.shape[1], device=device)
         back = order[:, None] - order
         rough = (
-            later @ earlier.T / later.shape[1] ** 0.5
+            later @ earlier.mT / later.shape[2] ** 0.5
             + torch.tensordot(self.rough_clues * 10, clues, dims=1)
             + (self.rough_distance * 3 - 0.5) * back.clamp(min=1).log()
-            + (alone[:, :1] + alone[:, 1])
+            + (alone[..., :1] + alone[..., 1:].mT)
         ).masked_fill(back <= 0, _BARRED)
-        shortlisted, candidates = rough.topk(min(self.shortlist, len(kept)), dim=1)
+        shortlisted, candidates = rough.topk(min(self.shortlist, len(order)), dim=2)
+        scores = shortlisted + self._score(facts, found, mentions, clues, candidates)
+        return Ranking(batch, span_scores, spans, kept, found, rough, candidates, scores)
 
-        def of_candidates(values: Tensor) -> Tensor:
-            return values.index_select(0, candidates.flatten()).unflatten(0, candidates.shape)
-
-        sentences, kinds = facts.sentence[starts], find_kinds(facts, starts, ends, heads)
-        distances = [
-            order[:, None] - candidates,
-            sentences[:, None] - sentences[candidates],
-            starts[:, None] - ends[candidates],
-        ]
-        evidence = [clues[:, order[:, None], candidates].permute(1, 2, 0) * 3]
-        evidence += [nn.functional.one_hot(bucket(d), DISTANCES) * 2.0 for d in distances]
-        own, other, left, right = self.sides(mentions).chunk(4, dim=1)
-        hidden = (
-            own[:, None]
-            + of_candidates(other)
-            + self.product(left[:, None] * of_candidates(right))
-            + self.clues(torch.cat(evidence, dim=2))
-            + self.kinds(kinds[:, None] * KINDS + kinds[candidates])
-        )
-        scores = shortlisted + self.score(self.fine(hidden))[..., 0]
-        return Ranking(span_scores, kept, rough, candidates, scores)
-
-    def _keep(self, span_scores: Tensor, passage: Passage) -> Tensor:
-        priority = span_scores.detach()
+    def _keep(
+        self, priority: Tensor, batch: Passage, passages: Sequence[Passage]
+    ) -> tuple[Tensor, Tensor]:
+        """The likeliest spans, in text order and before any padding, and which are no padding."""
         if self.training:
-            priority = priority + 100 * (passage.gold != NO_MENTION)
+            priority = priority + 100 * (batch.gold != NO_MENTION)
         # A short text can be nearly all mentions: "She saw him."
-        count = int(len(passage.rows) * self.spans_per_word) + 4
-        return priority.topk(min(count, len(priority))).indices.sort().values
+        counts = [min(int(len(p.rows) * self.spans_per_word) + 4, len(p.starts)) for p in passages]
+        real, last = unpadded(counts, priority.device), priority.shape[1] - 1
+        return priority.topk(max(counts)).indices.masked_fill(~real, last).sort().values, real
 
-    def loss(self, vectors: Tensor, passage: Passage) -> Tensor:
+    def _score(
+        self, facts: WordFacts, found: Mentions, mentions: Tensor, clues: Tensor, candidates: Tensor
+    ) -> Tensor:
+        """(texts, mentions, shortlist): the dearer score."""
+        sentences, kinds = facts.sentence.gather(1, found.starts), find_kinds(facts, found)
+        distances = torch.stack(
+            [
+                torch.arange(candidates.shape[1], device=candidates.device)[:, None] - candidates,
+                sentences[..., None] - take(sentences, candidates),
+                found.starts[..., None] - take(found.ends, candidates),
+            ],
+            dim=3,
+        )
+        evidence = [
+            clues.gather(3, candidates.expand(len(clues), -1, -1, -1)).permute(1, 2, 3, 0) * 3,
+            nn.functional.one_hot(bucket(distances), DISTANCES).flatten(3) * 2.0,
+        ]
+        own, other, left, right = self.sides(mentions).chunk(4, dim=2)
+        hidden = (
+            own[:, :, None]
+            + take(other, candidates)
+            + self.product(left[:, :, None] * take(right, candidates))
+            + self.clues(torch.cat(evidence, dim=3))
+            + self.kinds(kinds[..., None] * KINDS + take(kinds, candidates))
+        )
+        return self.score(self.fine(hidden))[..., 0]
+
+    def loss(self, vectors: Sequence[Tensor], passages: Sequence[Passage]) -> Tensor:
         """The marginal likelihood of the gold antecedents, plus a binary loss on mentions."""
-        ranking = self._rank(vectors, passage)
-        new = passage.starts >= passage.context
-        is_mention = passage.gold != NO_MENTION
+        ranking = self._rank(vectors, passages)
+        batch, real = ranking.batch, ranking.mentions.real
+        new = ranking.spans & (batch.starts >= batch.context)
+        is_mention = batch.gold != NO_MENTION
         mention_loss = nn.functional.binary_cross_entropy_with_logits(
             ranking.span_scores, is_mention.float(), weight=new.float(), reduction="sum"
         )
-        gold = passage.gold[ranking.kept]
-        right = ((gold[:, None] == gold) & (gold > SINGLETON)).tril(-1)
-        link_loss = _marginal_loss(ranking.scores, right.gather(1, ranking.candidates))
+        gold = batch.gold.gather(1, ranking.kept)[..., None]
+        right = ((gold == gold.mT) & (gold > SINGLETON)).tril(-1)
+        link_loss = _marginal_loss(ranking.scores, right.gather(2, ranking.candidates))
         link_loss = link_loss + 0.3 * _marginal_loss(ranking.rough, right)
-        return mention_loss + link_loss[new[ranking.kept]].sum()
+        return mention_loss + (link_loss * (real & new.gather(1, ranking.kept))).sum()
 
 
 def _log_probabilities(scores: Tensor) -> Tensor:
-    """(mentions, 1 + shortlist) log probabilities. The first column is for no antecedent."""
-    return nn.functional.pad(scores, (1, 0)).log_softmax(1)
+    """(texts, mentions, 1 + shortlist). The first column is for no antecedent."""
+    return nn.functional.pad(scores, (1, 0)).log_softmax(2)
 
 
 def _marginal_loss(scores: Tensor, right: Tensor) -> Tensor:
-    right = torch.cat([~right.any(1, keepdim=True), right], dim=1)
-    return -_log_probabilities(scores).masked_fill(~right, _BARRED).logsumexp(1)
+    right = torch.cat([~right.any(2, keepdim=True), right], dim=2)
+    return -_log_probabilities(scores).masked_fill(~right, _BARRED).logsumexp(2)

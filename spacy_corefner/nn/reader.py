@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 # Ids that describe a word's form come from a table of this size.
 FORMS = 1024
@@ -28,10 +29,7 @@ class Dropout(nn.Module):
 
 
 class Reader(nn.Module):
-    """A projection of the standardised vectors, the words' forms, and a BiLSTM over both.
-
-    It reads one text a call, so there is no padding that could change a result.
-    """
+    """A projection of the standardised vectors, the words' forms, and a BiLSTM over both."""
 
     mean: Tensor
     spread: Tensor
@@ -43,7 +41,7 @@ class Reader(nn.Module):
         self.project = nn.Linear(input_width, width)
         self.forms = nn.Embedding(FORMS, width)
         nn.init.normal_(self.forms.weight, std=0.1)
-        self.lstm = nn.LSTM(width, width // 2, bidirectional=True)
+        self.lstm = nn.LSTM(width, width // 2, bidirectional=True, batch_first=True)
         self.dropout = Dropout(dropout)
 
     def calibrate(self, sample: Tensor) -> None:
@@ -54,11 +52,17 @@ class Reader(nn.Module):
     def standardise(self, vectors: Tensor) -> Tensor:
         return (vectors - self.mean) / self.spread
 
-    def forward(self, standard: Tensor, forms: Tensor) -> Tensor:
-        """(words, input width) and (words, kinds of form) to (words, width)."""
-        x = self.project(self.dropout(standard)) * 0.5 + self.forms(forms).sum(1)
-        states, _ = self.lstm(self.dropout(x)[:, None])
-        return self.dropout(states[:, 0] * 2 + x * 0.5)
+    def forward(self, standard: Tensor, forms: Tensor, lengths: list[int]) -> Tensor:
+        """(texts, words, input width), with those words' forms, to (texts, words, width)."""
+        x = self.project(self.dropout(standard)) * 0.5 + self.forms(forms).sum(2)
+        return self.dropout(self._recur(self.dropout(x), lengths) * 2 + x * 0.5)
+
+    def _recur(self, x: Tensor, lengths: list[int]) -> Tensor:
+        """Packed, so that padding changes no result."""
+        if len(lengths) == 1:
+            return self.lstm(x)[0]
+        packed = pack_padded_sequence(x, torch.tensor(lengths), True, enforce_sorted=False)
+        return pad_packed_sequence(self.lstm(packed)[0], batch_first=True)[0]
 
 
 class PlainReader(Reader):
@@ -67,10 +71,10 @@ class PlainReader(Reader):
     def __init__(self, input_width: int, width: int, dropout: float) -> None:
         super().__init__(input_width, width, dropout)
         del self.project, self.forms
-        self.lstm = nn.LSTM(input_width, width // 2, bidirectional=True)
+        self.lstm = nn.LSTM(input_width, width // 2, bidirectional=True, batch_first=True)
 
-    def forward(self, standard: Tensor, forms: Tensor) -> Tensor:
-        return self.dropout(self.lstm(self.dropout(standard)[:, None])[0][:, 0])
+    def forward(self, standard: Tensor, forms: Tensor, lengths: list[int]) -> Tensor:
+        return self.dropout(self._recur(self.dropout(standard), lengths))
 
 
 READERS = {"residual": Reader, "plain": PlainReader}

@@ -12,14 +12,17 @@ from thinc.api import Model, Optimizer, Shim
 from torch import Tensor
 
 from .. import extensions  # noqa: F401 - registers the `._` attributes
+from ..bundled import ROBERTA
 from ..errors import CorefnerError
 from ..models.bridge import Job, shim_of
 from ..models.bundled import bundled_file, read_facts
 from ..models.encoder import DEFAULT_ENCODER
 from ..models.labels import allowed_tags, only_labels_learn, relabel, with_fresh_tags
-from ..models.reading import Reading, gold_to_words
 from ..models.tagger import free_tags, gold_tags, make_input, read_tags
+from ..models.word_forms import gold_to_words
 from ..records.clusters import Bounds, has_clusters, read_clusters
+from ..text.latex import find_formulas
+from ..text.reading import Reading
 from ..text.words import is_bare_formula
 from .head_pipe import HeadPipe
 from .scorers import score_ner
@@ -64,7 +67,7 @@ class CorefNER(HeadPipe):
         """The model's own labels, before `label_map`."""
         if "labels" in self.cfg:
             return list(self.cfg["labels"])
-        labels = read_facts(bundled_file(self.pretrained, self.factory))["cfg"]["labels"]
+        labels = read_facts(bundled_file(self.pretrained, self.factory, ROBERTA))["cfg"]["labels"]
         return labels + self._lacking(labels, self._asked)
 
     @property
@@ -140,7 +143,7 @@ class CorefNER(HeadPipe):
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         self.ensure_weights()
         labels = [self.label_map.get(label, label) for label in self.cfg["labels"]]
-        readings = [Reading(doc) for doc in docs]
+        readings = self.read(docs)
         jobs = []
         for reading in readings:
             allowed = free_tags(reading, len(labels), () if self.overwrite else reading.doc.ents)
@@ -153,8 +156,9 @@ class CorefNER(HeadPipe):
                 for decoded in outputs
                 for words, label, score in read_tags(decoded)
             ]
-            doc = reading.doc
-            predictions.append([e for e in found if not is_bare_formula(doc[slice(*e[0])].text)])
+            if find_formulas(reading.text):
+                found = [e for e in found if not is_bare_formula(reading.doc[slice(*e[0])].text)]
+            predictions.append(found)
         return predictions
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
@@ -162,15 +166,18 @@ class CorefNER(HeadPipe):
             spans = [Span(doc, start, end, label=label) for (start, end), label, _ in entities]
             if self.overwrite:
                 _clear_entities(doc)
-            untagged = [Span(doc, token.i, token.i + 1) for token in doc if not token.ent_iob]
-            doc.set_ents([], outside=untagged, default="unmodified")
-            doc.set_ents(spans, default="unmodified")
+            untagged = (doc.to_array("ENT_IOB") == 0).nonzero()[0].tolist()
+            if len(untagged) == len(doc):
+                doc.set_ents(spans)
+            else:
+                doc.set_ents([], outside=[doc[i : i + 1] for i in untagged], default="unmodified")
+                doc.set_ents(spans, default="unmodified")
             for span, (_, _, score) in zip(spans, entities, strict=True):
                 span._.ner_score = round(score, 4)
 
-    def training_job(self, example: Example) -> Job:
+    def training_job(self, example: Example, reading: Reading) -> Job:
         """Clusters come from the predicted Doc, else from the gold one, else from the matcher."""
-        reading, reference = Reading(example.predicted), example.reference
+        reference = example.reference
         gold = None
         if has_clusters(reference):
             gold = [gold_to_words(example, reading, c) for c in read_clusters(reference)]
@@ -221,7 +228,7 @@ class CorefNER(HeadPipe):
             return supplied or []
         from ..coref.matcher import match_names
 
-        matched = [reading.to_words(cluster) for cluster in match_names(reading.doc)]
+        matched = [reading.to_words(cluster) for cluster in match_names(reading)]
         return matched + supplied if supplied and self.clusters == "both" else matched
 
 

@@ -13,11 +13,12 @@ from ..errors import CorefnerError
 from ..models.bridge import Job, shim_of
 from ..models.encoder import DEFAULT_ENCODER
 from ..models.linking import Chain, find_anaphors, join_distant, link
-from ..models.reading import Reading, gold_to_words
 from ..models.resolver import CONTEXT, make_passages
+from ..models.word_forms import gold_to_words
 from ..nn.ranker import SINGLETON
 from ..records.clusters import Bounds, read_clusters, write_clusters
 from ..records.docs import MENTIONS
+from ..text.reading import Reading
 from .head_pipe import HeadPipe
 from .scorers import score_coref
 
@@ -51,14 +52,15 @@ class CorefResolver(HeadPipe):
         start_from: str | None = None,
         feature_cache: str | None = None,
     ) -> None:
+        weights = self.read_source(start_from)[1] if start_from else None
         self.build_head(get_examples, nlp, feature_cache)
-        if start_from:
+        if weights:
             shim = shim_of(self.model)
-            shim.load(shim.cfg, self.read_source(start_from)[1])
+            shim.load(shim.cfg, weights)
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         self.ensure_weights()
-        readings = [Reading(doc) for doc in docs]
+        readings = self.read(docs)
         longest = self.model.attrs["longest_mention"]
         results = self.model.predict([Job(r.doc, make_passages(r, longest)) for r in readings])
         predictions = []
@@ -77,16 +79,16 @@ class CorefResolver(HeadPipe):
             return chains
         from ..coref.matcher import match_names
 
-        names = (reading.to_words(group) for group in match_names(reading.doc))
+        names = (reading.to_words(group) for group in match_names(reading))
         return join_distant(reading, chains, names, CONTEXT, self.threshold)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
         for doc, clusters in zip(docs, scores, strict=True):
             write_clusters(doc, [spans for spans, _ in clusters], [score for _, score in clusters])
 
-    def training_job(self, example: Example) -> Job:
+    def training_job(self, example: Example, reading: Reading) -> Job:
         """Entities, and the spans in `doc.spans["mentions"]`, teach it what a mention is."""
-        reading, reference = Reading(example.predicted), example.reference
+        reference = example.reference
         others = [(s.start, s.end) for s in (*reference.ents, *reference.spans.get(MENTIONS, ()))]
         gold = dict.fromkeys(gold_to_words(example, reading, others), SINGLETON)
         for number, cluster in enumerate(read_clusters(reference), 1):

@@ -10,12 +10,15 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
-from thinc.api import Model, NumpyOps, Optimizer, set_dropout_rate
+from thinc.api import Model, Optimizer, get_torch_default_device, set_dropout_rate
 
-from ..bundled import BUNDLED, check_bundled
+from ..bundled import BUNDLED, DEFAULT_ENCODERS, ROBERTA, SMALL, check_bundled
+from ..models.batching import batch_words
 from ..models.bridge import Job, shim_of
-from ..models.bundled import bundled_file, read_head
-from ..models.encoder import is_frozen, keep_features
+from ..models.bundled import read_head
+from ..models.encoder import is_frozen, keep_features, settings_of
+from ..models.grammar import read_docs
+from ..text.reading import Reading
 from .resuming import trained_pipe
 
 _SAMPLE_DOCS = 20
@@ -33,9 +36,18 @@ class HeadPipe(TrainablePipe):
         self.vocab, self.model, self.name = vocab, model, name
         self.pretrained, self.scorer = pretrained, scorer
         self.cfg: dict[str, Any] = {}
+        self._want(DEFAULT_ENCODERS[pretrained])
 
-    def training_job(self, example: Example) -> Job:
+    def training_job(self, example: Example, reading: Reading) -> Job:
         raise NotImplementedError
+
+    def read(self, docs: Iterable[Doc]) -> list[Reading]:
+        return read_docs(docs, settings_of(self.model))
+
+    def _want(self, encoder: str) -> None:
+        """Say which encoder the weights were trained on, for a config that leaves it to them."""
+        if settings := settings_of(self.model):
+            settings.wanted = SMALL if encoder == SMALL else ROBERTA
 
     @property
     def has_weights(self) -> bool:
@@ -43,14 +55,16 @@ class HeadPipe(TrainablePipe):
 
     def ensure_weights(self) -> None:
         if not self.has_weights:
-            facts, weights = read_head(self.model, bundled_file(self.pretrained, self.factory))
+            facts, weights = read_head(self.model, self.pretrained, self.factory)
             shim_of(self.model).load(facts["sizes"], weights)
             self.cfg.update(facts["cfg"])
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         # On the CPU a batch gains nothing. One Doc at a time reaches the next component while its
         # vectors are still at hand, and keeps memory flat.
-        alone = isinstance(self.model.ops, NumpyOps) and is_frozen(self.model.get_ref("encoder"))
+        alone = not batch_words(get_torch_default_device()) and is_frozen(
+            self.model.get_ref("encoder")
+        )
         return super().pipe(stream, batch_size=1 if alone else batch_size)
 
     def update(
@@ -70,7 +84,10 @@ class HeadPipe(TrainablePipe):
             return losses
         self.ensure_weights()
         set_dropout_rate(self.model, drop)
-        outputs, backprop = self.model.begin_update([self.training_job(eg) for eg in examples])
+        readings = self.read(example.predicted for example in examples)
+        outputs, backprop = self.model.begin_update(
+            list(map(self.training_job, examples, readings))
+        )
         backprop(outputs)
         if sgd:
             self.finish_update(sgd)
@@ -90,14 +107,18 @@ class HeadPipe(TrainablePipe):
         keep_features([self.model, *(m for m in others if isinstance(m, Model))], feature_cache)
         sample = [Job(eg.predicted, []) for eg in islice(get_examples(), _SAMPLE_DOCS)]
         self.model.initialize(X=sample, Y=sizes)
+        if settings := settings_of(self.model):
+            self.cfg["encoder"] = settings.name
 
     def read_source(self, start_from: str) -> tuple[dict[str, Any], dict[str, Any]]:
         """The `cfg` and the head's weights of bundled weights or of a trained pipeline."""
         if start_from in BUNDLED:
-            facts, weights = read_head(self.model, bundled_file(start_from, self.factory))
+            self._want(DEFAULT_ENCODERS[start_from])
+            facts, weights = read_head(self.model, start_from, self.factory, to_train=True)
             return facts["cfg"], weights
         source = trained_pipe(start_from, self.factory, self.name)
         source.ensure_weights()
+        self._want(source.cfg.get("encoder", ROBERTA))
         return source.cfg, shim_of(source.model).head.state_dict()
 
     # What is saved holds its own weights, so that a later release's cannot change its results.
@@ -109,3 +130,17 @@ class HeadPipe(TrainablePipe):
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         self.ensure_weights()
         super().to_disk(path, exclude=exclude)
+
+    # Weights that name no encoder are from release 0.1.0, whose default was roberta-base.
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "HeadPipe":
+        self.cfg.pop("encoder", None)
+        super().from_bytes(bytes_data, exclude=exclude)
+        self._want(self.cfg.get("encoder", ROBERTA))
+        return self
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "HeadPipe":
+        self.cfg.pop("encoder", None)
+        super().from_disk(path, exclude=exclude)
+        self._want(self.cfg.get("encoder", ROBERTA))
+        return self

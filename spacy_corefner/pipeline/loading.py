@@ -2,27 +2,27 @@
 
 from importlib.metadata import version
 
-import spacy
 from spacy.language import Language
 
-from ..bundled import BUNDLED
+from ..bundled import BUNDLED, DEFAULT_ENCODERS, ROBERTA, SMALL
 from ..errors import CorefnerError
+from .tokenizer import blank_english
 
 
-def load(name: str = "science", *, backend: str = "auto") -> Language:
+def load(name: str = "science", *, backend: str = "auto", encoder: str = "auto") -> Language:
     """An English pipeline on the bundled `science` or `general` weights.
 
-    `backend` is how the encoder runs: `auto`, `int8` or `float32`.
+    `backend` is how the encoder runs: `auto`, `int8` or `float32`. `encoder` is `small`, which is
+    in the package, `FacebookAI/roberta-base`, or `auto` for the default of those weights.
     """
     if name not in BUNDLED:
         raise CorefnerError(f"there is no bundled pipeline {name!r}, only {' and '.join(BUNDLED)}")
-    nlp = spacy.blank(
-        "en",
-        config={"nlp": {"tokenizer": {"@tokenizers": "spacy_corefner.Tokenizer.v1"}}},
-        meta={"name": name, "version": version("spacy-corefner")},
-    )
+    encoder = DEFAULT_ENCODERS[name] if encoder == "auto" else encoder
+    if encoder not in (SMALL, ROBERTA):
+        raise CorefnerError(f"encoder must be auto, {SMALL} or {ROBERTA}, not {encoder!r}")
+    nlp = blank_english(name=name, version=version("spacy-corefner"))
     for factory in ("coref_resolver", "coref_ner"):
-        config = {"pretrained": name, "model": {"encoder": {"backend": backend}}}
+        config = {"pretrained": name, "model": {"encoder": {"name": encoder, "backend": backend}}}
         nlp.add_pipe(factory, config=config)
     nlp.add_pipe("concept_collapser", config={"pretrained": name})
     return nlp

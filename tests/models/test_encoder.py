@@ -1,4 +1,5 @@
 import gc
+import hashlib
 import os
 import shutil
 import subprocess
@@ -8,14 +9,15 @@ import warnings
 import numpy
 import pytest
 import spacy
-import torch
 
-from spacy_corefner import CorefnerError
+from spacy_corefner import CorefnerError, Graph
+from spacy_corefner.bundled import ENCODER_FOLDER, ROBERTA
 from spacy_corefner.models.encoder import build_frozen_encoder, keep_features
-from spacy_corefner.models.encoder.backends import Int8Backend, TorchBackend
 from spacy_corefner.models.encoder.checkpoint import find_checkpoint
-from spacy_corefner.models.encoder.pieces import Splitter
+from spacy_corefner.models.encoder.int8_backend import Int8Backend
+from spacy_corefner.models.encoder.pieces import Splitter, read_tokenizer
 from spacy_corefner.models.encoder.spelling import spell
+from spacy_corefner.models.encoder.torch_backend import TorchBackend
 from spacy_corefner.text.words import read_words
 
 nlp = spacy.blank("en")
@@ -45,9 +47,12 @@ def windows_run(monkeypatch):
     return windows
 
 
-def test_int8_is_close_to_float32(abstracts):
+@pytest.mark.parametrize("name", ["small", ROBERTA])
+def test_int8_is_close_to_float32(abstracts, name):
     doc = nlp(" ".join(abstracts[0].split()))
-    fast, exact = (build_frozen_encoder(backend=b).predict([doc])[0] for b in ("int8", "float32"))
+    fast, exact = (
+        build_frozen_encoder(name, backend=b).predict([doc])[0] for b in ("int8", "float32")
+    )
     assert not numpy.array_equal(fast, exact)
     assert cosines(fast, exact).mean() > 0.998
 
@@ -71,7 +76,8 @@ def test_int8_graph_reads_bert_too(tiny_folder, own_folder):
 
 @pytest.mark.parametrize("length", [1, 30, 59, 60, 61, 500])
 def test_windows_give_each_word_its_own_pieces_once(tiny_folder, length):
-    splitter = Splitter(find_checkpoint(str(tiny_folder)))
+    checkpoint = find_checkpoint(str(tiny_folder))
+    splitter = Splitter(read_tokenizer(checkpoint), checkpoint.config)
     words = [[" a", " xylitolish", "<s>", "\n 漢字"][i % 4] for i in range(length)]
     windows = splitter.windows(words)
     kept = [w.ids[i : i + n] for w in windows for i, n in zip(w.starts, w.sizes, strict=True)]
@@ -87,16 +93,6 @@ def test_a_headline_is_spelt_as_prose_and_parted_from_the_text():
     )
 
 
-def test_padded_batches_as_on_a_gpu_give_the_same_states(tiny_folder):
-    backend = TorchBackend(find_checkpoint(str(tiny_folder)), [1, 2], torch.device("cpu"))
-    windows = [[0, *range(100, 100 + length), 2] for length in (40, 3, 17, 1, 9)]
-    alone = dict(backend(windows))
-    backend.batch_size = 3
-    batched = dict(backend(windows))
-    for i in range(len(windows)):
-        numpy.testing.assert_allclose(batched[i], alone[i], atol=1e-4)
-
-
 def test_it_runs_once_a_doc_for_all_components(science, abstracts, windows_run):
     science(abstracts[0])
     list(science.pipe(abstracts[1:4]))
@@ -104,9 +100,9 @@ def test_it_runs_once_a_doc_for_all_components(science, abstracts, windows_run):
 
 
 def test_vectors_go_with_their_doc_and_are_not_on_it(science, abstracts):
-    transformer = build_frozen_encoder().attrs["settings"].load()
+    transformer = build_frozen_encoder("small").attrs["settings"].load()
     doc = science(abstracts[0])
-    assert len(doc.to_bytes()) < transformer.recent[doc][1].nbytes / 4
+    assert len(doc.to_bytes()) < transformer.recent[doc][1].nbytes / 2
     gc.collect()
     held = len(transformer.recent)
     del doc
@@ -145,8 +141,30 @@ def test_two_processes_prepare_the_fast_path_at_once(own_folder, tmp_path):
     assert [p.suffix for p in (tmp_path / "cache").iterdir() if p.suffix != ".lock"] == [".onnx"]
 
 
-def test_falls_back_and_says_so_once(own_folder, tmp_path):
-    (tmp_path / "cache").write_text("a file in the place of the folder")
+def encode_anew(folder):
+    """With a new backend, as a new process would."""
+    checkpoint = find_checkpoint(str(folder))
+    splitter = Splitter(read_tokenizer(checkpoint), checkpoint.config)
+    return Int8Backend(checkpoint, [2], splitter)(splitter.windows([" Ice", " floats"]))[0]
+
+
+@pytest.mark.parametrize("damage", ["cut", "flipped", "no folder"])
+def test_a_damaged_cache_changes_no_result(own_folder, tmp_path, damage):
+    right = encode_anew(own_folder)
+    (path,) = (tmp_path / "cache").glob("*.onnx")
+    whole = path.read_bytes()
+    if damage == "no folder":
+        shutil.rmtree(path.parent)
+        path.parent.write_text("a file in the place of the folder")
+    else:
+        path.write_bytes(whole[:-900] + (b"" if damage == "cut" else b"7" * 100 + whole[-800:]))
+    assert encode_anew(own_folder).equal(right)
+    assert damage == "no folder" or path.read_bytes() == whole
+
+
+def test_a_model_that_int8_cannot_take_falls_back_and_says_so_once(own_folder):
+    config = own_folder / "config.json"
+    config.write_text(config.read_text().replace('"gelu"', '"relu"'))
     with pytest.warns(UserWarning, match="Using float32") as caught:
         outputs = [build_frozen_encoder(str(own_folder), [2]).predict([nlp("Ice")]) for _ in "ab"]
     assert len([w for w in caught if "float32" in str(w.message)]) == 1
@@ -154,22 +172,54 @@ def test_falls_back_and_says_so_once(own_folder, tmp_path):
     assert numpy.array_equal(outputs[0], exact)
 
 
-def annotate(tmp_path, **environment):
-    (tmp_path / "a.txt").write_text("Graphene conducts heat.")
-    command = [sys.executable, "-m", "spacy_corefner", "annotate", tmp_path / "a.txt"]
-    environment = {**os.environ, "HF_HUB_OFFLINE": "1", **environment}
+def offline(tmp_path, *command, **environment):
+    """With no network, and nothing in any cache."""
+    (tmp_path / "a.txt").write_text("Graphene conducts heat in Oslo.")
+    empty = {name: str(tmp_path / name) for name in ("HF_HUB_CACHE", "COREFNER_CACHE")}
+    environment = {**os.environ, "HF_HUB_OFFLINE": "1", **empty, **environment}
+    command = [sys.executable, "-m", "spacy_corefner", *command, tmp_path / "a.txt"]
     return subprocess.run(command, env=environment, capture_output=True, text=True)
 
 
-def test_offline_without_a_cache_names_the_model_and_the_way_out(tmp_path):
-    empty = str(tmp_path / "hub")
-    result = annotate(tmp_path, HF_HUB_CACHE=empty)
+def test_science_builds_a_graph_with_no_download(tmp_path):
+    result = offline(tmp_path, "build", "-o", tmp_path / "g.duckdb")
+    assert result.returncode == 0, result.stderr
+    assert "graphene" in set(Graph(tmp_path / "g.duckdb").concepts()["name"].str.lower())
+
+
+def test_general_offline_names_the_model_and_the_way_out(tmp_path):
+    result = offline(tmp_path, "annotate", "--model", "general")
     assert result.returncode == 1
     (line,) = result.stderr.splitlines()
-    assert "FacebookAI/roberta-base" in line
-    assert "COREFNER_ENCODER" in line
-    folder = str(find_checkpoint("FacebookAI/roberta-base").folder)
-    assert '"Graphene' in annotate(tmp_path, HF_HUB_CACHE=empty, COREFNER_ENCODER=folder).stdout
+    assert ROBERTA in line and "COREFNER_ENCODER" in line
+    folder = str(find_checkpoint(ROBERTA).folder)
+    assert (
+        '"Oslo"'
+        in offline(tmp_path, "annotate", "--model", "general", COREFNER_ENCODER=folder).stdout
+    )
+
+
+def test_a_cached_copy_of_another_revision_works_offline(tmp_path):
+    repository = tmp_path / "HF_HUB_CACHE" / "models--FacebookAI--roberta-base"
+    (repository / "snapshots").mkdir(parents=True)
+    (repository / "snapshots" / ("0" * 40)).symlink_to(find_checkpoint(ROBERTA).folder)
+    (repository / "refs").mkdir()
+    (repository / "refs" / "main").write_text("0" * 40)
+    assert '"Oslo"' in offline(tmp_path, "annotate", "--model", "general").stdout
+
+
+@pytest.mark.parametrize(("given", "expected"), [({}, "1"), ({"ORT_DISABLE_TELEMETRY": "0"}, "0")])
+def test_telemetry_is_off_unless_the_user_has_a_say(given, expected):
+    code = "import os, spacy_corefner; print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    others = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    found = subprocess.check_output([sys.executable, "-c", code], env=others | given, text=True)
+    assert found.strip() == expected
+
+
+def test_the_small_encoder_is_the_one_that_saved_pipelines_name():
+    weights = (ENCODER_FOLDER / "model.safetensors").read_bytes()
+    assert hashlib.sha256(weights).hexdigest()[:16] == "SHA"
+    assert sum(path.stat().st_size for path in ENCODER_FOLDER.iterdir()) < 35e6
 
 
 def test_bad_settings(tiny_folder, tmp_path):

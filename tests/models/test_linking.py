@@ -1,7 +1,7 @@
 import spacy
 
 from spacy_corefner.models.linking import Anaphor, link
-from spacy_corefner.models.reading import Reading
+from spacy_corefner.text.reading import Reading
 
 
 def clusters(text, anaphors, threshold=0.4):

@@ -12,15 +12,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy
-import onnxruntime
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 from safetensors.numpy import load_file
 
-from .checkpoint import Checkpoint
-
-# Weights take 7 of their 8 bits. With all 8, x86 without VNNI saturates its 16-bit sums.
-_LEVELS = 63
-_FUSED = "com.microsoft"
+from .checkpoint import Checkpoint, unpack
+from .onnx_graph import FUSED, OnnxGraph, open_session
 
 
 def build_graph(checkpoint: Checkpoint, layers: Sequence[int], sample: Sequence[int]) -> bytes:
@@ -30,13 +26,11 @@ def build_graph(checkpoint: Checkpoint, layers: Sequence[int], sample: Sequence[
     if kind not in [("bert", "gelu"), ("roberta", "gelu"), ("xlm-roberta", "gelu")]:
         raise ValueError(f"it is for BERT and RoBERTa models, and this is {kind[0]}")
     weights = {
-        _plain_name(name): value.astype("float32", copy=False)
+        _plain_name(name): value if value.dtype == "int8" else value.astype("float32", copy=False)
         for name, value in load_file(checkpoint.weights).items()
     }
     draft = _Graph(config, weights, layers, peaks={})
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(draft.serialise(list(draft.normed.values())), options)
+    session = open_session(draft.serialise(list(draft.normed.values())))
     states = session.run(None, {"ids": numpy.array([sample], dtype="int64")})
     peaks = {
         name: abs(state[0]).max(axis=0) for name, state in zip(draft.normed, states, strict=True)
@@ -51,7 +45,7 @@ def _plain_name(name: str) -> str:
     return name.replace(".gamma", ".weight").replace(".beta", ".bias")
 
 
-class _Graph:
+class _Graph(OnnxGraph):
     def __init__(
         self,
         config: dict[str, Any],
@@ -59,9 +53,8 @@ class _Graph:
         layers: Sequence[int],
         peaks: dict[str, numpy.ndarray],
     ) -> None:
+        super().__init__("ids")
         self.config, self.weights, self.peaks = config, weights, peaks
-        self.nodes: list[Any] = []
-        self.constants: list[Any] = []
         self.normed: dict[str, str] = {}  # each matrix that reads a norm, to its input
         states = [self.embed()]
         for i in range(max(layers)):
@@ -69,27 +62,29 @@ class _Graph:
         self.output = self.op("Mean", *(states[i] for i in layers))
 
     def embed(self) -> str:
-        words, places, types = (
-            self.weights[f"embeddings.{name}_embeddings.weight"]
-            for name in ("word", "position", "token_type")
-        )
+        name = "embeddings.{}_embeddings.weight".format
+        places, types = (unpack(self.weights, name(kind)) for kind in ("position", "token_type"))
         if self.config["model_type"] != "bert":
             places = places[self.config["pad_token_id"] + 1 :]
         length = self.op("Shape", "ids", start=1)
         zero, one = numpy.array([[0], [1]], dtype="int64")
         placed = self.op("Slice", (places + types[0])[None], zero, length, one)
-        half = self.op("Gather", words.astype("float16"), "ids")
-        return self.add_and_norm(self.op("Cast", half, to=TensorProto.FLOAT), placed, "embeddings")
+        table, scale = self.weights[name("word")], self.weights.get(f"{name('word')}.scale")
+        rows = self.op("Gather", table.astype("float16") if scale is None else table, "ids")
+        words = self.op("Cast", rows, to=TensorProto.FLOAT)
+        if scale is not None:
+            words = self.op("Mul", words, self.op("Gather", scale, "ids"))
+        return self.add_and_norm(words, placed, "embeddings")
 
     def layer(self, x: str, name: str) -> str:
         packed = self.damped(x, *(f"{name}.attention.self.{p}" for p in ("query", "key", "value")))
         parts = [f"{packed}.{i}" for i in range(3)]
         self.nodes.append(helper.make_node("Split", [packed], parts, axis=-1))
         heads = self.config["num_attention_heads"]
-        mixed = self.op("MultiHeadAttention", *parts, num_heads=heads, domain=_FUSED)
+        mixed = self.op("MultiHeadAttention", *parts, num_heads=heads, domain=FUSED)
         mixed = self.linear(mixed, *self.parameters(f"{name}.attention.output.dense"))
         x = self.add_and_norm(mixed, x, f"{name}.attention.output")
-        wide = self.op("Gelu", self.damped(x, f"{name}.intermediate.dense"), domain=_FUSED)
+        wide = self.op("Gelu", self.damped(x, f"{name}.intermediate.dense"), domain=FUSED)
         peak = self.op("Max", self.op("ReduceMax", wide, axes=[-1]), numpy.array(0.2, "float32"))
         weight, bias = self.parameters(f"{name}.output.dense")
         narrow = self.linear(self.op("Mul", wide, self.op("Reciprocal", peak)), weight)
@@ -104,11 +99,6 @@ class _Graph:
         damping = numpy.sqrt(numpy.maximum(peaks / (2 * numpy.median(peaks)), 1))
         return self.linear(self.op("Mul", x, 1 / damping), weight * damping, bias)
 
-    def linear(self, x: str, weight: numpy.ndarray, *bias: numpy.ndarray) -> str:
-        scale = numpy.maximum(abs(weight).max(axis=1), 1e-8) / _LEVELS
-        levels = numpy.rint(weight / scale[:, None]).astype("int8").T
-        return self.op("DynamicQuantizeMatMul", x, levels, scale, "", *bias, domain=_FUSED)
-
     def add_and_norm(self, x: str, skip: str, name: str, *bias: numpy.ndarray) -> str:
         """Spelt out, since the runtime's own norms are not vectorised, and take twice as long."""
         scale, shift = self.parameters(f"{name}.LayerNorm")
@@ -120,28 +110,4 @@ class _Graph:
         return self.op("Add", self.op("Mul", self.op("Mul", centred, shrink), scale), shift)
 
     def parameters(self, name: str) -> tuple[numpy.ndarray, numpy.ndarray]:
-        return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
-
-    def op(self, kind: str, *inputs: str | numpy.ndarray, **attributes: Any) -> str:
-        """Add a node, and return its output's name. An array becomes a constant."""
-        names = []
-        for value in inputs:
-            if isinstance(value, str):
-                names.append(value)
-            else:
-                names.append(f"constant{len(self.constants)}")
-                self.constants.append(numpy_helper.from_array(value, names[-1]))
-        output = f"node{len(self.nodes)}"
-        self.nodes.append(helper.make_node(kind, names, [output], **attributes))
-        return output
-
-    def serialise(self, outputs: list[str]) -> bytes:
-        graph = helper.make_graph(
-            self.nodes,
-            "encoder",
-            [helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "pieces"])],
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
-            self.constants,
-        )
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+        return unpack(self.weights, f"{name}.weight"), self.weights[f"{name}.bias"]

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy
+import torch
 from tokenizers import Tokenizer
 
 from .checkpoint import Checkpoint
@@ -17,19 +18,22 @@ class Window(NamedTuple):
     sizes: numpy.ndarray  # the pieces of each of those words
 
 
-class Splitter:
-    def __init__(self, checkpoint: Checkpoint) -> None:
-        if (file := checkpoint.folder / "tokenizer.json").is_file():
-            self.tokenizer = Tokenizer.from_file(str(file))
-        else:
-            from transformers import AutoTokenizer
+def read_tokenizer(checkpoint: Checkpoint) -> Tokenizer:
+    if (file := checkpoint.folder / "tokenizer.json").is_file():
+        return Tokenizer.from_file(str(file))
+    from transformers import AutoTokenizer
 
-            self.tokenizer = AutoTokenizer.from_pretrained(checkpoint.folder).backend_tokenizer
+    return AutoTokenizer.from_pretrained(checkpoint.folder).backend_tokenizer
+
+
+class Splitter:
+    def __init__(self, tokenizer: Tokenizer, config: dict[str, Any]) -> None:
+        self.tokenizer = tokenizer
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         self.tokenizer.encode_special_tokens = True  # "<s>" in a text is only text
         self.opening, *self.unknown, self.closing = self.tokenizer.encode("?").ids
-        positions = checkpoint.config.get("max_position_embeddings", 514)
+        positions = config.get("max_position_embeddings", 514)
         self.size = min(positions - 4, 510)
         # A word at a window's edge has this many pieces of context on that side.
         self.margin = self.size // 10
@@ -67,11 +71,11 @@ class Splitter:
         return windows
 
 
-def word_vectors(window: Window, states: numpy.ndarray) -> numpy.ndarray:
-    """The mean of each word's pieces: (pieces, width) to (words, width), in half precision."""
-    _, starts, sizes = window
-    total = states[starts]
-    for step in range(1, sizes.max()):
-        longer = numpy.flatnonzero(sizes > step)
-        total[longer] += states[starts[longer] + step]
-    return (total / sizes[:, None].astype("float32")).astype("float16")
+def word_vectors(windows: Sequence[Window], states: torch.Tensor) -> torch.Tensor:
+    """The mean of each word's pieces: (windows, pieces, width) to (words, width)."""
+    starts = numpy.concatenate([w.starts + i * states.shape[1] for i, w in enumerate(windows)])
+    sizes = numpy.concatenate([window.sizes for window in windows])
+    offsets = sizes.cumsum() - sizes
+    rows = numpy.arange(sizes.sum()) + (starts - offsets).repeat(sizes)
+    pieces, words = (torch.from_numpy(index).to(states.device) for index in (rows, offsets))
+    return torch.nn.functional.embedding_bag(pieces, states.flatten(0, 1), words)

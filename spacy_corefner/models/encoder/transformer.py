@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from functools import cache
 from weakref import WeakKeyDictionary
 
-import numpy
 import torch
 from spacy.tokens import Doc
 
 from ...errors import CorefnerError
-from .backends import Int8Backend, TorchBackend
+from ...text.words import Word, read_words
 from .checkpoint import Checkpoint
-from .pieces import Splitter, word_vectors
+from .int8_backend import Int8Backend
+from .pieces import Splitter, read_tokenizer
+from .spelling import spell
 from .store import FeatureStore
+from .torch_backend import TorchBackend
 
 # Vectors wait this many bytes for the next component, on top of the latest batch's.
 _RECENT_BYTES = 128 << 20
@@ -29,14 +31,14 @@ class Transformer:
         if max(layers) > (depth := config.get("num_hidden_layers", max(layers))):
             raise CorefnerError(f"{checkpoint.name} has {depth} layers, not {max(layers)}")
         self.width: int = config.get("hidden_size") or config["dim"]
-        self.splitter = Splitter(checkpoint)
-        self.backend = self._open(checkpoint, layers, backend, device)
+        self.device, self.splitter = device, Splitter(read_tokenizer(checkpoint), config)
+        self.backend = self._open(checkpoint, layers, backend)
         self.identity = f"{checkpoint.fingerprint} {layers} {self.backend.name}"
         # An entry goes when its Doc does.
-        self.recent: WeakKeyDictionary[Doc, tuple[str, numpy.ndarray]] = WeakKeyDictionary()
+        self.recent: WeakKeyDictionary[Doc, tuple[list[Word], torch.Tensor]] = WeakKeyDictionary()
 
     def _open(
-        self, checkpoint: Checkpoint, layers: tuple[int, ...], backend: str, device: torch.device
+        self, checkpoint: Checkpoint, layers: tuple[int, ...], backend: str
     ) -> Int8Backend | TorchBackend:
         if backend == "int8":
             try:
@@ -48,28 +50,31 @@ class Transformer:
                     "Using float32, which is slower.",
                     stacklevel=1,
                 )
-        return TorchBackend(checkpoint, layers, device)
+        return TorchBackend(checkpoint, layers, self.device)
 
-    def encode(
-        self, docs: Sequence[Doc], words: Sequence[Sequence[str]], store: FeatureStore | None
-    ) -> list[numpy.ndarray]:
+    def encode(self, docs: Sequence[Doc], store: FeatureStore | None) -> list[torch.Tensor]:
         """For each Doc, (words, width) in half precision."""
-        keys = [self._key(of_doc) for of_doc in words]
-        found: dict[str, numpy.ndarray] = {}
-        for doc, key in zip(docs, keys, strict=True):
-            entry = self.recent.pop(doc, None)
-            if entry is not None and entry[0] == key:
-                found[key] = entry[1]
-            elif store is not None and (vectors := store.get(key)) is not None:
-                found[key] = vectors
-        self._forget_oldest()
-        missing = {key: of_doc for key, of_doc in zip(keys, words, strict=True) if key not in found}
-        found.update(zip(missing, self._run(list(missing.values())), strict=True))
-        for doc, key in zip(docs, keys, strict=True):
-            self.recent[doc] = key, found[key]
+        words = [read_words(doc) for doc in docs]
+        spelt: dict[int, list[str]] = {}
+        keys: dict[int, str] = {}
+        found: dict[int, torch.Tensor] = {}
+        for i, doc in enumerate(docs):
+            if (entry := self.recent.pop(doc, None)) is not None and entry[0] == words[i]:
+                found[i] = entry[1]
+                continue
+            spelt[i] = spell(words[i])
             if store is not None:
-                store.put(key, found[key])
-        return [found[key] for key in keys]
+                keys[i] = self._key(spelt[i])
+                if (vectors := store.get(keys[i], self.device)) is not None:
+                    found[i] = vectors
+        self._forget_oldest()
+        missing = [i for i in spelt if i not in found]
+        found.update(zip(missing, self._run([spelt[i] for i in missing]), strict=True))
+        for i, doc in enumerate(docs):
+            self.recent[doc] = words[i], found[i]
+            if store is not None and i in keys:
+                store.put(keys[i], found[i])
+        return [found[i] for i in range(len(docs))]
 
     def _key(self, words: Sequence[str]) -> str:
         text = "\0".join(words)
@@ -82,17 +87,14 @@ class Transformer:
             if size > _RECENT_BYTES:
                 del self.recent[doc]
 
-    def _run(self, words: Sequence[Sequence[str]]) -> list[numpy.ndarray]:
-        results = [numpy.empty((len(of_doc), self.width), dtype="float16") for of_doc in words]
-        windows, targets = [], []
-        for of_doc, rest in zip(words, results, strict=True):
-            for window in self.splitter.windows(of_doc):
-                target, rest = numpy.split(rest, [len(window.sizes)])
-                windows.append(window)
-                targets.append(target)
-        for i, states in self.backend([window.ids for window in windows]):
-            targets[i][:] = word_vectors(windows[i], states)
-        return results
+    def _run(self, words: Sequence[Sequence[str]]) -> list[torch.Tensor]:
+        windows = [self.splitter.windows(of_doc) for of_doc in words]
+        vectors = iter(self.backend([window for of_doc in windows for window in of_doc]))
+        none = torch.empty(0, self.width, dtype=torch.half, device=self.device)
+        return [
+            torch.cat([none, *(next(vectors).to(self.device) for _ in of_doc)])
+            for of_doc in windows
+        ]
 
 
 load_transformer = cache(Transformer)
