@@ -9,6 +9,12 @@ vars:
   # The folder that holds the corpora, or their archives.
   assets: "assets"
   archives: "https://codeload.github.com"
+  # What the heads are trained on: small, or FacebookAI/roberta-base.
+  encoder: "small"
+  # Its width, for `finetune`.
+  width: 384
+  # How much text `encoder` distils on, in shards of 95,000 word pieces.
+  shards: 48
   # STM's fold, from 0 to 4.
   fold: 0
   # What the resolver starts from: bundled weights, or a trained pipeline such as
@@ -48,9 +54,37 @@ assets:
   - dest: "assets/ab3p.tar.gz"
     url: "${vars.archives}/ncbi-nlp/Ab3P/tar.gz/41130cddfcba1449ba612905d4a51274f8f565a8"
     description: "Ab3P: 1,250 MEDLINE records with their abbreviations"
+  - dest: "assets/ewt.tar.gz"
+    url: "${vars.archives}/UniversalDependencies/UD_English-EWT/tar.gz/15d613d8447b3478787d4c278730a1e48a945efb"
+    extra: true
+    description: "EWT: web text with its trees, for the grammar model"
+  - dest: "assets/uner.tar.gz"
+    url: "${vars.archives}/UniversalNER/UNER_English-EWT/tar.gz/8ed072de2fd24022cc62458997fe96a8fe191ea4"
+    extra: true
+    description: "Universal NER, which names EWT's dev and test documents"
+  - dest: "assets/gap.tar.gz"
+    url: "${vars.archives}/google-research-datasets/gap-coreference/tar.gz/83135f26025cdd705c04f77e940d0c9201116b80"
+    extra: true
+    description: "GAP: Wikipedia passages, to distil on"
+  - dest: "assets/oanc/technical.tar.gz"
+    url: "${vars.archives}/ucsd-cse15l-f22/docsearch/tar.gz/199942693961d3b467c35b581639ffd610680932"
+    extra: true
+    description: "OANC's papers and reports, to distil on"
+  - dest: "assets/oanc/written_2.tar.gz"
+    url: "${vars.archives}/ucsd-cse15l-w23/skill-demo1-data/tar.gz/590801d0eef26c9d333c066e7a2b3cc31e985e3a"
+    extra: true
+    description: "OANC's travel guides and non-fiction, to distil on"
+  - dest: "assets/wikinews.tar.gz"
+    url: "${vars.archives}/vanatteveldt/wikinews/tar.gz/347254178bf343f3801aac1d03c41cc09c35decb"
+    extra: true
+    description: "Wikinews, to distil on"
+  - dest: "assets/wikisplit.tar.gz"
+    url: "${vars.archives}/google-research-datasets/wiki-split/tar.gz/80f5bddf42d1a68201b7b107ee4b8d86d82e9fde"
+    extra: true
+    description: "Wikipedia sentences, to distil on"
   - dest: "assets/arxiv"
     extra: true
-    description: "Any abstracts, as .jsonl or .jsonl.gz: the collapser mines their abbreviations"
+    description: "Any abstracts, as .jsonl or .jsonl.gz: the collapser and the small encoder learn from them"
   - dest: "assets/conll2003"
     extra: true
     description: "CoNLL-2003. Its text needs an agreement with NIST: put your copy here"
@@ -70,6 +104,7 @@ workflows:
     - package
   source: [convert-source, train-source, evaluate-source]
   ner: [convert-ner, train-ner, evaluate-ner]
+  finetune: [convert-stm, train-finetuned, package-finetuned]
   # These four resume where they stopped.
   coref-tables: [convert-stm, convert-scierc, run-coref-tables]
   ner-tables: [convert-ner, convert-stm, run-ner-tables, run-stm-tables]
@@ -81,7 +116,7 @@ workflows:
     - train-experimental-coref
     - train-experimental-tagger
     - evaluate-experimental
-  # Makes all the bundled weights again.
+  # Makes the heads for roberta-base again, given --vars.encoder FacebookAI/roberta-base.
   weights:
     - convert-source
     - train-source
@@ -90,11 +125,24 @@ workflows:
     - train-resolver
     - train-tagger
     - bundle-science
+    - convert-general
     - train-general-tagger
     - bundle-general-tagger
     - convert-links
     - train-collapser
     - bundle-collapser
+  # Makes the small encoder, its grammar model and its heads again. It resumes where it stopped.
+  encoder:
+    - convert-stm
+    - train-encoder-views
+    - distil
+    - bundle-encoder
+    - convert-source
+    - convert-general
+    - train-small-general
+    - train-resolver
+    - train-tagger
+    - bundle-science
 
 # A dependency must exist, and a folder's is all its files. A published corpus may be an archive or a
 # folder, and is checked against checksums.json, so that file stands for it.
@@ -110,6 +158,7 @@ commands:
       - "corpus/stm/fold_2"
       - "corpus/stm/fold_3"
       - "corpus/stm/fold_4"
+      - "corpus/stm/untested.spacy"
 
   - name: convert-scierc
     help: "Convert SciERC"
@@ -134,6 +183,7 @@ commands:
         python -m spacy train configs/resolver.cfg -o training/source --gpu-id ${vars.gpu}
         --paths.train corpus/${vars.source_corpus}/${vars.source_train}.spacy
         --paths.dev corpus/${vars.source_corpus}/dev.spacy --paths.features features
+        --paths.encoder '${vars.encoder}'
         --corpora.train.augmenter.copies 1 --training.batcher.size 700
         --training.max_steps ${vars.source_steps} --training.eval_frequency 350
         --training.optimizer.learn_rate.initial_rate 0.002
@@ -160,7 +210,8 @@ commands:
         python -m spacy train configs/resolver.cfg -o training/resolver --gpu-id ${vars.gpu}
         --paths.train corpus/stm/fold_${vars.fold}/train.spacy
         --paths.dev corpus/stm/fold_${vars.fold}/dev.spacy
-        --paths.start_from '${vars.source}' --paths.features features
+        --paths.start_from '${vars.source}' --paths.encoder '${vars.encoder}'
+        --paths.features features
     deps:
       - "configs/resolver.cfg"
       - "corpus/stm/fold_${vars.fold}/train.spacy"
@@ -175,7 +226,8 @@ commands:
         python -m spacy train configs/pipeline.cfg -o training/pipeline --gpu-id ${vars.gpu}
         --paths.train corpus/stm/fold_${vars.fold}/train.spacy
         --paths.dev corpus/stm/fold_${vars.fold}/dev.spacy
-        --paths.resolver training/resolver/model-last --paths.features features
+        --paths.resolver training/resolver/model-last --paths.encoder '${vars.encoder}'
+        --paths.features features
     deps:
       - "configs/pipeline.cfg"
       - "corpus/stm/fold_${vars.fold}/train.spacy"
@@ -205,7 +257,9 @@ commands:
   - name: run-coref-tables
     help: "Train and score each row of Brack et al.'s tables"
     script:
-      - "python scripts/coref_tables.py --source '${vars.source}' --gpu-id ${vars.gpu}"
+      - >-
+        python scripts/coref_tables.py --source '${vars.source}' --encoder '${vars.encoder}'
+        --gpu-id ${vars.gpu}
     deps:
       - "scripts/coref_tables.py"
       - "scripts/runs.py"
@@ -289,7 +343,7 @@ commands:
   - name: run-stm-tables
     help: "Train and score the tagger on STM's five folds, with predicted and with noisy clusters"
     script:
-      - "python scripts/stm_tables.py --gpu-id ${vars.gpu}"
+      - "python scripts/stm_tables.py --encoder '${vars.encoder}' --gpu-id ${vars.gpu}"
     deps:
       - "scripts/stm_tables.py"
       - "scripts/runs.py"
@@ -300,29 +354,30 @@ commands:
       - "corpus/stm/fold_2"
       - "corpus/stm/fold_3"
       - "corpus/stm/fold_4"
-    outputs: ["training/stm/predicted", "metrics/stm", "metrics/stm-tables.md", "metrics/noise.svg"]
+    outputs: ["training/stm", "metrics/stm", "metrics/stm-tables.md", "metrics/noise.svg"]
 
-  - name: train-general-tagger
-    help: "Train a tagger on CoNLL-2003 and on the names in GUM's commercial genres"
+  - name: convert-general
+    help: "Gather CoNLL-2003 and the names in GUM's commercial genres"
     script:
       - "python -m spacy_corefner convert '${vars.assets}' --corpus conll2003 -o corpus/conll2003"
       - "python scripts/gum_names.py '${vars.assets}' --write corpus/general/gum.spacy"
       - >-
         python -m spacy_corefner convert corpus/conll2003/train.spacy -o corpus/general/conll.spacy
+    deps:
+      - "scripts/gum_names.py"
+      - "${vars.assets}/conll2003"
+      - "spacy_corefner/corpora/checksums.json"
+    outputs: ["corpus/general", "corpus/conll2003/train.spacy", "corpus/conll2003/dev.spacy"]
+
+  - name: train-general-tagger
+    help: "Train a tagger on them"
+    script:
       - >-
         python -m spacy train configs/ner.cfg -o training/general-tagger --gpu-id ${vars.gpu}
         --paths.train corpus/general --paths.dev corpus/conll2003/dev.spacy
         --paths.features features --training.max_steps 2100 --training.eval_frequency 1050
-    deps:
-      - "scripts/gum_names.py"
-      - "configs/ner.cfg"
-      - "${vars.assets}/conll2003"
-      - "spacy_corefner/corpora/checksums.json"
-    outputs:
-      - "corpus/general"
-      - "corpus/conll2003/train.spacy"
-      - "corpus/conll2003/dev.spacy"
-      - "training/general-tagger/model-last"
+    deps: ["configs/ner.cfg", "corpus/general", "corpus/conll2003/dev.spacy"]
+    outputs: ["training/general-tagger/model-last"]
 
   - name: score-gum-names
     help: "Score the general pipeline, a tagger of ner-tables and a peer on GUM's named people, places and organisations"
@@ -333,8 +388,7 @@ commands:
     deps:
       - "scripts/gum_names.py"
       - "spacy_corefner/corpora/checksums.json"
-      - "spacy_corefner/weights/general/coref_resolver.safetensors"
-      - "spacy_corefner/weights/general/coref_ner.safetensors"
+      - "spacy_corefner/weights/general"
       - "training/ner/conll2003/best-0/model-last"
     outputs: ["metrics/gum-names.md"]
 
@@ -407,13 +461,13 @@ commands:
     help: "Score each way of merging on Test-STM-KG, from gold mentions and from raw text"
     script:
       - >-
-        python scripts/score_graph.py '${vars.assets}' --folds training/stm/predicted
+        python scripts/score_graph.py '${vars.assets}' --folds training/stm/small/predicted
         -o metrics/graph.json
     deps:
       - "scripts/score_graph.py"
       - "configs/collapser.cfg"
       - "corpus/collapser"
-      - "training/stm/predicted"
+      - "training/stm/small/predicted"
     outputs: ["metrics/graph.json"]
 
   - name: score-abbreviations
@@ -448,20 +502,106 @@ commands:
     script:
       - "python scripts/bundle.py training/general-tagger/model-last general"
     deps: ["scripts/bundle.py", "training/general-tagger/model-last"]
-    outputs: ["spacy_corefner/weights/general/coref_ner.safetensors"]
+    outputs: ["spacy_corefner/weights/general/roberta-base/coref_ner.safetensors"]
 
   - name: bundle-general
     help: "Make the source resolver the package's general weights"
     script:
       - "python scripts/bundle.py training/source/model-last general"
     deps: ["scripts/bundle.py", "training/source/model-last"]
-    outputs: ["spacy_corefner/weights/general/coref_resolver.safetensors"]
+    outputs: ["spacy_corefner/weights/general"]
 
   - name: bundle-science
     help: "Make the pipeline's heads the package's science weights"
     script:
       - "python scripts/bundle.py training/pipeline/model-last science"
     deps: ["scripts/bundle.py", "training/pipeline/model-last"]
+    outputs: ["spacy_corefner/weights/science"]
+
+  - name: train-encoder-views
+    help: "Train a tagger on the abstracts that no fold tests on, to show the small encoder what matters"
+    script:
+      - >-
+        python -m spacy train configs/ner.cfg -o training/encoder/concepts --gpu-id ${vars.gpu}
+        --paths.train corpus/stm/untested.spacy --paths.dev corpus/stm/untested.spacy
+        --paths.features features --training.batcher.size 1 --training.max_steps 400
+        --training.eval_frequency 400 --training.optimizer.learn_rate.initial_rate 0.001
+    deps: ["configs/ner.cfg", "corpus/stm/untested.spacy"]
+    outputs: ["training/encoder/concepts/model-last"]
+
+  - name: distil
+    help: "Distil the small encoder from roberta-base"
+    script:
+      - >-
+        python scripts/encoder/distil.py '${vars.assets}' -o training/encoder --shards ${vars.shards}
+        --concepts training/encoder/concepts/model-last --gpu-id ${vars.gpu}
+    deps: ["scripts/encoder/distil.py", "training/encoder/concepts/model-last"]
+    outputs: ["training/encoder/student.pt"]
+
+  - name: bundle-encoder
+    help: "Put it into the package, and train the grammar model on it"
+    script:
+      - "python scripts/encoder/export.py training/encoder"
+      - "python scripts/encoder/grammar.py '${vars.assets}'"
+    deps: ["scripts/encoder/export.py", "scripts/encoder/grammar.py", "training/encoder/student.pt"]
     outputs:
-      - "spacy_corefner/weights/science/coref_resolver.safetensors"
-      - "spacy_corefner/weights/science/coref_ner.safetensors"
+      - "spacy_corefner/weights/encoder"
+      - "training/encoder/coref_resolver"
+      - "training/encoder/coref_ner"
+
+  - name: train-small-general
+    help: "Fit the general heads to the small encoder, and make them the package's"
+    script:
+      - >-
+        python -m spacy train configs/resolver.cfg -o training/small-resolver --gpu-id ${vars.gpu}
+        --paths.train corpus/ontogum/train-commercial.spacy --paths.dev corpus/ontogum/dev.spacy
+        --paths.start_from training/encoder/coref_resolver --paths.features features
+        --corpora.train.augmenter.copies 1 --training.batcher.size 700
+        --training.max_steps 600 --training.eval_frequency 600
+      - >-
+        python -m spacy train configs/ner.cfg -o training/small-tagger --gpu-id ${vars.gpu}
+        --paths.train corpus/general --paths.dev corpus/conll2003/dev.spacy
+        --paths.start_from training/encoder/coref_ner --paths.features features
+        --training.max_steps 1000 --training.eval_frequency 1000
+      - "python scripts/bundle.py training/small-resolver/model-last general"
+      - "python scripts/bundle.py training/small-tagger/model-last general"
+    deps:
+      - "scripts/bundle.py"
+      - "configs/resolver.cfg"
+      - "configs/ner.cfg"
+      - "corpus/ontogum"
+      - "corpus/general"
+      - "corpus/conll2003/dev.spacy"
+      - "training/encoder/coref_resolver"
+      - "training/encoder/coref_ner"
+    outputs:
+      - "training/small-resolver/model-last"
+      - "training/small-tagger/model-last"
+      - "spacy_corefner/weights/general/small"
+
+  - name: train-finetuned
+    help: "Fine-tune one encoder under the resolver and the tagger, on STM"
+    script:
+      - >-
+        python -m spacy train configs/finetune.cfg -o training/finetuned --gpu-id ${vars.gpu}
+        --paths.train corpus/stm/fold_${vars.fold}/train.spacy
+        --paths.dev corpus/stm/fold_${vars.fold}/dev.spacy --paths.start_from '${vars.source}'
+        --paths.encoder '${vars.encoder}' --paths.width ${vars.width}
+    deps:
+      - "configs/finetune.cfg"
+      - "corpus/stm/fold_${vars.fold}/train.spacy"
+      - "corpus/stm/fold_${vars.fold}/dev.spacy"
+      - "${vars.source_files}"
+    outputs: ["training/finetuned/model-last"]
+
+  - name: package-finetuned
+    help: "Score that pipeline on the fold's test documents, and make a wheel of it"
+    script:
+      - >-
+        python -m spacy_corefner evaluate corpus/stm/fold_${vars.fold}/test.spacy
+        --model training/finetuned/model-last --gpu-id ${vars.gpu} -o metrics/finetuned.json
+      - >-
+        python -m spacy package training/finetuned/model-last packages
+        --name ${vars.name}_tuned --version ${vars.version} --build wheel --force
+    deps: ["corpus/stm/fold_${vars.fold}/test.spacy", "training/finetuned/model-last"]
+    outputs: ["metrics/finetuned.json", "packages/en_${vars.name}_tuned-${vars.version}/dist"]

@@ -17,6 +17,10 @@ from pathlib import Path
 from typing import Any
 
 _POOLS = ("OMP", "MKL", "OPENBLAS", "RAYON")
+_VECTOR_FLAGS = {
+    **{"avx2": "AVX2", "avx512f": "AVX-512", "avx_vnni": "AVX-VNNI", "avx512_vnni": "AVX-512 VNNI"},
+    **{"amx_int8": "AMX", "asimd": "NEON", "asimddp": "NEON dot products"},
+}
 
 
 def read_abstracts(path: Path, count: int) -> list[str]:
@@ -29,14 +33,16 @@ def count_words(texts: list[str]) -> int:
     return sum(len(text.split()) for text in texts)
 
 
-def in_fresh_process(threads: int, function: Callable[..., Any], *args: Any) -> Any:
+def in_fresh_process(
+    threads: int, function: Callable[..., Any], *args: Any, python: str = sys.executable
+) -> Any:
     """So that load time and peak memory are this measurement's alone.
 
     It is no `multiprocessing` worker, since the encoder keeps to one thread in those.
     """
     pools = dict.fromkeys([f"{name}_NUM_THREADS" for name in _POOLS], str(threads))
     call = pickle.dumps((Path(inspect.getfile(function)).stem, function.__name__, args))
-    command = [sys.executable, __file__]
+    command = [python, __file__]
     return pickle.loads(subprocess.check_output(command, input=call, env=os.environ | pools))
 
 
@@ -57,8 +63,11 @@ def describe_machine() -> str:
         return f"{platform.processor()}, {os.cpu_count()} cores"
     lines = info.read_text().splitlines()
     name = next((line.split(": ")[1] for line in lines if "model name" in line), platform.machine())
-    vnni = any("vnni" in line for line in lines)
-    return f"{name}, {os.cpu_count()} cores, {'with' if vnni else 'without'} VNNI"
+    flags = {
+        flag for line in lines if line.startswith(("flags", "Features")) for flag in line.split()
+    }
+    vector = [name for flag, name in _VECTOR_FLAGS.items() if flag in flags]
+    return f"{name}, {os.cpu_count()} cores, with {', '.join(vector) or 'no wide vectors'}"
 
 
 if __name__ == "__main__":

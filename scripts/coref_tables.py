@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import runs
 import spacy
 
+from spacy_corefner.bundled import SMALL
+
 FOLDS = range(5)
 METRICS = {"muc": "MUC", "b3": "B3", "ceafe": "CEAF-e", "conll": "CoNLL", "lea": "LEA"}
 
@@ -53,25 +55,27 @@ PAPER_DOMAINS = {
 }
 
 
-def run_name(row: Row, folder: str, source: str) -> str:
-    """Results from another source are other results."""
+def run_name(row: Row, folder: str, source: str, encoder: str) -> str:
+    """Results from another source or encoder are other results."""
     origin = "-".join(Path(source).parts).strip("/-") if row.transfer else "fresh"
-    return f"coref/{origin}/{row.name}-{Path(folder).name}"
+    return f"coref/{Path(encoder).name}/{origin}/{row.name}-{Path(folder).name}"
 
 
-def train_and_score(row: Row, folder: str, source: str, gpu: int) -> dict[str, Any]:
+def train_and_score(row: Row, folder: str, source: str, encoder: str, gpu: int) -> dict[str, Any]:
     corpus = Path("corpus", folder)
     if row.train:
         settings = {
             "paths.train": corpus / f"{row.train}.spacy",
             "paths.dev": corpus / "dev.spacy",
             "paths.start_from": source if row.transfer else None,
+            "paths.encoder": encoder,
             "training.max_steps": row.steps,
         }
-        nlp = runs.load(runs.train("resolver.cfg", run_name(row, folder, source), gpu, settings))
+        name = run_name(row, folder, source, encoder)
+        nlp = runs.load(runs.train("resolver.cfg", name, gpu, settings))
     elif source in ("general", "science"):
-        nlp = spacy.blank("en")
-        nlp.add_pipe("coref_resolver", config={"pretrained": source})
+        nlp, model = spacy.blank("en"), {"encoder": {"name": encoder}}
+        nlp.add_pipe("coref_resolver", config={"pretrained": source, "model": model})
     else:
         nlp = spacy.load(source)
     return runs.score(runs.with_features(nlp), corpus / "test.spacy")
@@ -105,12 +109,14 @@ def report(results: dict[str, list[Any]]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--source", default="general", help="bundled weights or a pipeline")
+    parser.add_argument("--encoder", default=SMALL)
     parser.add_argument("--gpu-id", type=int, default=-1)
     args = parser.parse_args()
-    run = partial(train_and_score, source=args.source, gpu=args.gpu_id)
+    run = partial(train_and_score, source=args.source, encoder=args.encoder, gpu=args.gpu_id)
+    name = partial(run_name, source=args.source, encoder=args.encoder)
     pairs = [(row, folder) for row in ROWS for folder in row.folders]
-    done = runs.finish({run_name(*pair, args.source): partial(run, *pair) for pair in pairs})
-    results = {row.name: [done[run_name(row, f, args.source)] for f in row.folders] for row in ROWS}
+    done = runs.finish({name(*pair): partial(run, *pair) for pair in pairs})
+    results = {row.name: [done[name(row, f)] for f in row.folders] for row in ROWS}
     runs.publish("coref-tables.md", report(results))
 
 

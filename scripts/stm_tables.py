@@ -13,6 +13,7 @@ import coref_tables
 import runs
 import spacy
 
+from spacy_corefner.bundled import SMALL
 from spacy_corefner.records.record import Record
 
 FOLDS = range(5)
@@ -38,11 +39,11 @@ def with_noise(record: Record, noise: int, nlp: spacy.Language) -> Record:
     return replace(record, clusters=[group for group in clusters if len(group) > 1])
 
 
-def train_and_score(fold: int, kind: str | int, gpu: int) -> dict[str, Any]:
+def train_and_score(fold: int, kind: str | int, encoder: str, gpu: int) -> dict[str, Any]:
     """`kind` is none, predicted, or the share of noise in gold clusters."""
-    corpus, name = Path("corpus", f"stm/fold_{fold}"), f"stm/{kind}/fold_{fold}"
-    resolver = Path("training", resolver_run(fold), "model-last")
-    settings: dict[str, Any] = {"paths.resolver": resolver}
+    corpus, name = Path("corpus", f"stm/fold_{fold}"), run_name(fold, kind, encoder)
+    resolver = Path("training", resolver_run(fold, encoder), "model-last")
+    settings: dict[str, Any] = {"paths.resolver": resolver, "paths.encoder": encoder}
     if kind == "none":
         settings |= {f"{MODEL}.layer": "none", f"{MODEL}.vote_weight": 0.0}
     elif kind != "predicted":
@@ -59,8 +60,12 @@ def train_and_score(fold: int, kind: str | int, gpu: int) -> dict[str, Any]:
     return runs.score(nlp, corpus / "test.spacy", given_clusters=isinstance(kind, int))["entities"]
 
 
-def resolver_run(fold: int) -> str:
-    return coref_tables.run_name(TRANSFER, f"stm/fold_{fold}", "general")
+def run_name(fold: int, kind: str | int, encoder: str) -> str:
+    return f"stm/{Path(encoder).name}/{kind}/fold_{fold}"
+
+
+def resolver_run(fold: int, encoder: str) -> str:
+    return coref_tables.run_name(TRANSFER, f"stm/fold_{fold}", "general", encoder)
 
 
 def plot(means: dict[str | int, float], path: Path) -> None:
@@ -79,18 +84,26 @@ def plot(means: dict[str | int, float], path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--encoder", default=SMALL)
     parser.add_argument("--gpu-id", type=int, default=-1)
-    gpu = parser.parse_args().gpu_id
-    resolve = partial(coref_tables.train_and_score, TRANSFER, source="general", gpu=gpu)
-    runs.finish({resolver_run(fold): partial(resolve, f"stm/fold_{fold}") for fold in FOLDS})
+    args = parser.parse_args()
+    encoder, gpu = args.encoder, args.gpu_id
+    resolve = partial(
+        coref_tables.train_and_score, TRANSFER, source="general", encoder=encoder, gpu=gpu
+    )
+    runs.finish(
+        {resolver_run(fold, encoder): partial(resolve, f"stm/fold_{fold}") for fold in FOLDS}
+    )
     titles = {"predicted": "predicted clusters", "none": "no clusters"}
     titles |= {noise: f"gold clusters, {noise}% noise" for noise in NOISES}
     pairs = [(fold, kind) for kind in titles for fold in FOLDS]
-    done = runs.finish({f"stm/{k}/fold_{f}": partial(train_and_score, f, k, gpu) for f, k in pairs})
+    done = runs.finish(
+        {run_name(f, k, encoder): partial(train_and_score, f, k, encoder, gpu) for f, k in pairs}
+    )
     rows, means = [], {}
     for kind, title in titles.items():
         f1, differing = (
-            [done[f"stm/{kind}/fold_{fold}"][key] for fold in FOLDS]
+            [done[run_name(fold, kind, encoder)][key] for fold in FOLDS]
             for key in ("fscore", "inconsistency")
         )
         rows.append([title, runs.percent(f1, spread=True), runs.percent(differing)])
