@@ -22,6 +22,7 @@ _RATE = 8e-4
 _PIECES = 1600  # a step
 _PARTS = 4  # groups of windows of like length in a step
 _WARM_UP = 0.5  # shards
+_SIX_LAYERS = 22  # shards, after which it goes on with five
 _DECAY = 16  # the last shards, over which the rate falls to zero
 
 
@@ -108,9 +109,13 @@ def main() -> None:
     if saved.is_file():
         state = torch.load(saved, map_location=device)
         done = state["done"]
+        if done > _SIX_LAYERS:
+            student.drop_layer()
         for part, of_part in zip(parts, state["parts"], strict=True):
             part.load_state_dict(of_part)
     for number, path in enumerate(shard_files(args.assets, folder, args.shards, done), done):
+        if number == _SIX_LAYERS:
+            student.drop_layer()
         steps, losses = make_steps(read_shard(path), random.Random(number)), []
         for i, groups in enumerate(steps):
             losses.append(backward(student, groups, views))

@@ -43,11 +43,13 @@ def carry_over(factory: str, matrix: Tensor, shift: Tensor, output: Path) -> Non
     weights["reader.project.bias"] += project @ (shift - weights["reader.mean"])
     weights["reader.project.weight"] = project @ matrix
     weights |= {"reader.mean": torch.zeros(width), "reader.spread": torch.ones(width)}
+    sizes = {"input_width": width}
     if factory == "coref_resolver":
+        sizes["prunes"] = True
         lent = lend_attention(new.model.get_ref("encoder").attrs["settings"].checkpoint)
         weights |= {f"attention.{name}": value for name, value in lent.items()}
     new.cfg |= old.cfg | {"encoder": SMALL}
-    shim_of(new.model).load(shim_of(old.model).cfg | {"input_width": width}, weights)
+    shim_of(new.model).load(shim_of(old.model).cfg | sizes, weights)
     ours.to_disk(output / factory)
 
 
@@ -58,6 +60,8 @@ def main() -> None:
     folder = parser.parse_args().folder
     saved, student = torch.load(folder / "student.pt", map_location="cpu"), Student()
     student.narrow(read_shard(folder / "shards" / "0000.pt")[:1])  # for its shape
+    if "bert.encoder.layer.5.output.dense.weight" not in saved["parts"][0]:
+        student.drop_layer()
     student.load_state_dict(saved["parts"][0])
     table = student.embed(torch.arange(len(student.spelt)))
     weights = student.bert.state_dict() | {"embeddings.word_embeddings.weight": table}

@@ -16,7 +16,7 @@ class Soap(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self) -> None:
         (group,) = self.param_groups
-        for matrix in group["params"]:
+        for matrix in (p for p in group["params"] if p.grad is not None):
             tall = matrix.shape[0] >= matrix.shape[1]
             weight, gradient = (matrix, matrix.grad) if tall else (matrix.T, matrix.grad.T)
             state = self.state[matrix]

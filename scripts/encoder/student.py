@@ -1,4 +1,4 @@
-"""The small encoder as it learns: MiniLM's six layers under RoBERTa's cased vocabulary."""
+"""The small encoder as it learns: MiniLM's layers under RoBERTa's cased vocabulary."""
 
 import torch
 from safetensors.torch import load_file
@@ -14,6 +14,8 @@ from spacy_corefner.models.encoder.pieces import word_vectors
 START = "sentence-transformers/all-MiniLM-L6-v2"
 # Of MiniLM's 1,536. It saves a fifth of the work, in training and in use.
 NEURONS = 1024
+# The layer, counted from 0, without which the loss rises least.
+_LEAST_NEEDED = 3
 
 
 class Student(nn.Module):
@@ -86,6 +88,10 @@ class Student(nn.Module):
         fitted = torch.linalg.solve(own.T @ own + 100 * torch.eye(own.shape[1]), own.T @ targets)
         self.to_teacher.weight.copy_(fitted[:-1].T)
         self.to_teacher.bias.copy_(fitted[-1])
+
+    def drop_layer(self) -> None:
+        del self.bert.encoder.layer[_LEAST_NEEDED]
+        self.bert.config.num_hidden_layers -= 1
 
 
 def _same_letters(pieces: Tokenizer, letters: Tokenizer, table: Tensor) -> Tensor:

@@ -21,11 +21,14 @@ _LARGE = 8192
 class _Int8Linear(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
+        self.width = len(weight)
         graph, biases = OnnxGraph("x"), [] if bias is None else [bias.numpy(force=True)]
         output = graph.linear("x", weight.numpy(force=True), *biases)
         self.session = open_session(graph.serialise([output]))
 
     def forward(self, x: Tensor) -> Tensor:
+        if not x.numel():
+            return x.new_empty(0, self.width)
         return torch.from_numpy(self.session.run(None, {"x": x.numpy()})[0])
 
 

@@ -9,13 +9,14 @@ import torch
 from spacy.util import registry
 from thinc.api import Model
 
+from ..bundled import SMALL
 from ..errors import CorefnerError
 from ..nn.ranker import NO_MENTION, Passage, SpanRanker
 from ..records.clusters import Bounds
 from ..text.reading import Reading
 from ..text.words import Word
 from .bridge import Encoder, Job, init, shim_of, with_head
-from .encoder import is_frozen
+from .encoder import settings_of
 from .encoder.attention import lend_attention
 from .word_facts import word_facts
 from .word_forms import word_forms
@@ -58,9 +59,10 @@ def build_span_ranker(
 
 
 def _init(model: Model, X: list[Job], Y: Any = None) -> None:
-    init(model, X, Y)
-    encoder = model.get_ref("encoder")
-    if is_frozen(encoder) and (lent := lend_attention(encoder.attrs["settings"].checkpoint)):
+    settings = settings_of(model)
+    # Only beside the small encoder does the ranker's time count.
+    init(model, X, {"prunes": True} if settings and settings.name == SMALL else None)
+    if settings and (lent := lend_attention(settings.checkpoint)):
         shim_of(model).head.attention.load_state_dict(lent)
 
 

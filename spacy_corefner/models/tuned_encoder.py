@@ -69,7 +69,7 @@ def init(model: Model, X: Any = None, Y: Any = None) -> None:
     model.set_dim("nO", pretrained.config.hidden_size, force=True)
 
 
-def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
+def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], Callable]:
     from .encoder.torch_backend import run_model
 
     shim = shim_of(model)
@@ -87,4 +87,4 @@ def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2
                 torch.autograd.backward(rows, [xp2torch(g, device=none.device) for g in gradients])
         return []
 
-    return [model.ops.asarray2f(torch2xp(of_doc.detach())) for of_doc in rows], backprop
+    return [model.ops.asarray(torch2xp(of_doc.detach())) for of_doc in rows], backprop

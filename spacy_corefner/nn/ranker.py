@@ -28,6 +28,9 @@ from .reader import Dropout, Reader
 NO_MENTION, SINGLETON = -1, 0
 _BARRED = -1e4
 _NEGLIGIBLE = 0.01
+# The log odds of a hopeless span, and the log of a hopeless pair's cheap probability.
+_HOPELESS_SPAN, _HOPELESS_PAIR = -2.0, -6.0
+Pairs = tuple[Tensor, Tensor, Tensor]  # each one's text, anaphor and antecedent
 
 
 class Passage(NamedTuple):
@@ -69,8 +72,11 @@ class SpanRanker(nn.Module):
         spans_per_word: float,
         shortlist: int,
         dropout: float,
+        prunes: bool = False,
     ) -> None:
+        """One that `prunes` spends no time in inference on hopeless spans and pairs."""
         super().__init__()
+        self.prunes = prunes
         self.longest, self.spans_per_word, self.shortlist = longest, spans_per_word, shortlist
         hidden, clues = width // 2, CLUES + ATTENTION_CLUES
         self.attention = AttentionClues(input_width)
@@ -113,7 +119,9 @@ class SpanRanker(nn.Module):
     def _rank(self, vectors: Sequence[Tensor], passages: Sequence[Passage]) -> Ranking:
         device = vectors[0].device
         batch = collate(passages, device)
-        words, facts = take(pad(vectors), batch.rows), batch.facts
+        # Only a passage's own part of a long Doc is padded.
+        parts = [v[p.rows[0] : p.rows[-1] + 1] for v, p in zip(vectors, passages, strict=True)]
+        words, facts = take(pad(parts), (batch.rows - batch.rows[:, :1]).clamp(min=0)), batch.facts
         standard = self.reader.standardise(words)
         states = self.reader(standard, batch.forms, [len(passage.rows) for passage in passages])
         span_scores = self.mentions(states, batch.starts, batch.ends)
@@ -141,7 +149,13 @@ class SpanRanker(nn.Module):
             + (alone[..., :1] + alone[..., 1:].mT)
         ).masked_fill(back <= 0, _BARRED)
         shortlisted, candidates = rough.topk(min(self.shortlist, len(order)), dim=2)
-        scores = shortlisted + self._score(facts, found, mentions, clues, candidates)
+        pairs = real[..., None] & (candidates < order[:, None])
+        if self.prunes and not self.training:
+            pairs &= _log_probabilities(shortlisted)[..., 1:] > _HOPELESS_PAIR
+        text, anaphor, place = pairs.nonzero(as_tuple=True)
+        antecedent = candidates[text, anaphor, place]
+        dear = self._score(facts, found, mentions, clues, (text, anaphor, antecedent))
+        scores = shortlisted.index_put((text, anaphor, place), dear, accumulate=True)
         return Ranking(batch, span_scores, spans, kept, found, rough, candidates, scores)
 
     def _keep(
@@ -152,35 +166,34 @@ class SpanRanker(nn.Module):
             priority = priority + 100 * (batch.gold != NO_MENTION)
         # A short text can be nearly all mentions: "She saw him."
         counts = [min(int(len(p.rows) * self.spans_per_word) + 4, len(p.starts)) for p in passages]
+        if self.prunes and not self.training:
+            hopeful = (priority > _HOPELESS_SPAN).sum(1).tolist()
+            counts = [min(count, some + 4) for count, some in zip(counts, hopeful, strict=True)]
         real, last = unpadded(counts, priority.device), priority.shape[1] - 1
         return priority.topk(max(counts)).indices.masked_fill(~real, last).sort().values, real
 
     def _score(
-        self, facts: WordFacts, found: Mentions, mentions: Tensor, clues: Tensor, candidates: Tensor
+        self, facts: WordFacts, found: Mentions, mentions: Tensor, clues: Tensor, pairs: Pairs
     ) -> Tensor:
-        """(texts, mentions, shortlist): the dearer score."""
+        """The dearer score of each pair."""
+        text, anaphor, antecedent = pairs
+        count = mentions.shape[1]
+        later, earlier = text * count + anaphor, text * count + antecedent
         sentences, kinds = facts.sentence.gather(1, found.starts), find_kinds(facts, found)
-        distances = torch.stack(
-            [
-                torch.arange(candidates.shape[1], device=candidates.device)[:, None] - candidates,
-                sentences[..., None] - take(sentences, candidates),
-                found.starts[..., None] - take(found.ends, candidates),
-            ],
-            dim=3,
-        )
-        evidence = [
-            clues.gather(3, candidates.expand(len(clues), -1, -1, -1)).permute(1, 2, 3, 0) * 3,
-            nn.functional.one_hot(bucket(distances), DISTANCES).flatten(3) * 2.0,
+        distances = [
+            later - earlier,
+            sentences.take(later) - sentences.take(earlier),
+            found.starts.take(later) - found.ends.take(earlier),
         ]
-        own, other, left, right = self.sides(mentions).chunk(4, dim=2)
-        hidden = (
-            own[:, :, None]
-            + take(other, candidates)
-            + self.product(left[:, :, None] * take(right, candidates))
-            + self.clues(torch.cat(evidence, dim=3))
-            + self.kinds(kinds[..., None] * KINDS + take(kinds, candidates))
-        )
-        return self.score(self.fine(hidden))[..., 0]
+        evidence = [
+            clues.flatten(1).index_select(1, later * count + antecedent).T * 3,
+            nn.functional.one_hot(bucket(torch.stack(distances, 1)), DISTANCES).flatten(1) * 2.0,
+        ]
+        sides = self.sides(mentions).flatten(0, 1).chunk(4, dim=1)
+        own, other, left, right = map(torch.index_select, sides, [0] * 4, [later, earlier] * 2)
+        hidden = own + other + self.product(left * right) + self.clues(torch.cat(evidence, dim=1))
+        hidden = hidden + self.kinds(kinds.take(later) * KINDS + kinds.take(earlier))
+        return self.score(self.fine(hidden))[:, 0]
 
     def loss(self, vectors: Sequence[Tensor], passages: Sequence[Passage]) -> Tensor:
         """The marginal likelihood of the gold antecedents, plus a binary loss on mentions."""

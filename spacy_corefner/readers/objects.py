@@ -117,7 +117,7 @@ def _is_doc(item: object) -> bool:
 def _read_doc(doc: Any, options: Options) -> Record:
     """Its fields may be in `doc.user_data` or in `doc._`."""
     if not _is_doc(doc):
-        raise CorefnerError(f"this is a {type(doc).__name__}; give {_WANTED}")
+        raise CorefnerError(f"this is of type {type(doc).__name__}; give {_WANTED}")
     from ..records.docs import doc_to_record
 
     data = jsonl.to_json(doc_to_record(doc))

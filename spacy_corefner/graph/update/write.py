@@ -105,7 +105,7 @@ def stored_records(graph: Connection, ids: Sequence[str]) -> Iterator[Record]:
         clusters: dict[str, dict[int, list]] = defaultdict(lambda: defaultdict(list))
         for doc, number, start, end in _wanted(graph, "clusters", "doc"):
             clusters[doc][number].append((start, end))
-        grammar = dict(_wanted(graph, "_grammar", "doc"))
+        grammar: dict[str, str] = dict(_wanted(graph, "_grammar", "doc"))
         for doc, title, domain, text, extra, doi, year, source in _wanted(graph, "documents", "id"):
             record = Record(text, doc, title, domain, ents[doc], list(clusters[doc].values()))
             record.doi, record.year, record.source = doi, year, source

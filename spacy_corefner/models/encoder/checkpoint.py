@@ -42,8 +42,6 @@ def unpack(arrays: dict[str, Any], name: str) -> Any:
 
 def find_checkpoint(name: str) -> Checkpoint:
     """The files of the model with this name or path. Only a first download uses the network."""
-    if name == SMALL:
-        return Checkpoint(name, ENCODER_FOLDER, ENCODER_FOLDER / _WEIGHTS[0])
     if name == ROBERTA:
         name = os.environ.get("COREFNER_ENCODER") or name
     return _find(name)
@@ -51,7 +49,7 @@ def find_checkpoint(name: str) -> Checkpoint:
 
 @cache
 def _find(name: str) -> Checkpoint:
-    path = Path(name).expanduser()
+    path = ENCODER_FOLDER if name == SMALL else Path(name).expanduser()
     if path.is_absolute() or path.is_dir() or name.startswith("."):
         if found := _in_folder(name, path):
             return found

@@ -50,7 +50,7 @@ class Settings:
 
     @property
     def layers(self) -> tuple[int, ...]:
-        return self.given_layers or ((6,) if self.name == SMALL else (4, 6, 8))
+        return self.given_layers or ((5,) if self.name == SMALL else (4, 6, 8))
 
     @property
     def checkpoint(self) -> Checkpoint:
@@ -101,10 +101,10 @@ def init(model: Model, X: Any = None, Y: Any = None) -> None:
     model.set_dim("nO", model.attrs["settings"].load().width, force=True)
 
 
-def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
+def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], Callable]:
     encoded = model.attrs["settings"].encode(docs)
     rows = by_token(docs, torch.cat(encoded).float()) if docs else []
-    return [model.ops.asarray2f(torch2xp(of_doc)) for of_doc in rows], lambda _: []
+    return [model.ops.asarray(torch2xp(of_doc)) for of_doc in rows], lambda _: []
 
 
 def by_token(docs: Sequence[Doc], vectors: torch.Tensor) -> tuple[torch.Tensor, ...]:

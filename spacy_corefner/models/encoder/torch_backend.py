@@ -41,7 +41,7 @@ def run_model(
     model: Any, layers: Sequence[int], windows: Sequence[Window], dtype: torch.dtype
 ) -> list[torch.Tensor]:
     """Each window's words, on the model's device."""
-    device, found = model.device, {}
+    device, found = model.device, dict[int, torch.Tensor]()
     for batch in in_batches(range(len(windows)), lambda i: len(windows[i].ids), device):
         own = [windows[i] for i in batch]
         mask = unpadded([len(window.ids) for window in own], device)
