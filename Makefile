@@ -19,7 +19,7 @@ demo: .venv/installed
 	$(BIN)/corefner build $(INPUTS) -o demo/graph.duckdb || test -f demo/graph.duckdb
 	$(BIN)/corefner annotate $(INPUTS) -o demo/texts.html || test -f demo/texts.html
 	$(BIN)/corefner report demo/graph.duckdb -o demo/report.html
-	$(BIN)/corefner stats demo/graph.duckdb
+	$(BIN)/corefner terms demo/graph.duckdb --top 30
 	@echo "Open demo/report.html for the graph, and demo/texts.html for the annotated texts."
 
 test: .venv/installed .venv/transformers/installed

@@ -32,6 +32,8 @@ vars:
   ner_clusters: "resolver"
   # The name or folder of the pipeline that lends the paper's encoder its vectors and tags.
   vectors: "en_core_web_lg"
+  # The folder of literature searches, with their keywords, that `score-terms` reads.
+  collections: "assets/collections"
   name: "corefner_science"
   version: "0.1.0"
 
@@ -110,6 +112,8 @@ workflows:
   ner-tables: [convert-ner, convert-stm, run-ner-tables, run-stm-tables]
   ner-grid: [convert-ner, run-ner-grid]
   graph-tables: [convert-stm, run-stm-tables, convert-links, score-graph, score-abbreviations]
+  # Needs en_core_web_sm, for the noun chunks.
+  term-tables: [score-terms]
   # Needs the `experimental` extra; see docs/ecosystem.md.
   experimental:
     - convert-stm
@@ -477,6 +481,21 @@ commands:
     deps: ["scripts/score_abbreviations.py", "spacy_corefner/corpora/checksums.json"]
     # It only prints.
     no_skip: true
+
+  - name: score-terms
+    help: "Score the terms of literature searches against their authors' keywords"
+    script:
+      - "python scripts/score_terms.py '${vars.collections}'"
+    deps: ["scripts/score_terms.py"]
+    # It only prints.
+    no_skip: true
+
+  - name: count-background
+    help: "Count the package's background frequencies for terms, in arXiv, OANC and Wikinews"
+    script:
+      - "python scripts/background.py '${vars.assets}'"
+    deps: ["scripts/background.py", "spacy_corefner/terms/words.py"]
+    outputs: ["spacy_corefner/terms/background.tsv.gz"]
 
   - name: bundle-collapser
     help: "Make the collapser the package's science weights, and one without STM its general weights"

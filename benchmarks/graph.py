@@ -24,6 +24,7 @@ from harness import describe_machine, print_table
 
 ADDED = 100
 TOP_CONCEPT = "SELECT name FROM concepts WHERE NOT generic ORDER BY documents DESC, name LIMIT 1"
+TOP_TERMS = "SELECT id FROM terms ORDER BY documents DESC, id LIMIT 2"
 
 
 class Cost(NamedTuple):
@@ -79,7 +80,13 @@ def measure(args: argparse.Namespace, folder: Path) -> None:
     rows.append(row(f"add {ADDED}", corefner("build", last, "-o", graph, *model), few.seconds))
     with duckdb.connect(graph, read_only=True) as connection:
         [(name,)] = connection.execute(TOP_CONCEPT).fetchall()
+        terms = [id_ for (id_,) in connection.execute(TOP_TERMS).fetchall()]
     rows.append(row(f"search {name!r}", corefner("search", graph, name)))
+    rows.append(row("papers of the two commonest terms", corefner("papers", graph, *terms)))
+    with duckdb.connect(graph) as connection:
+        connection.execute("UPDATE _read SET version = 0")  # as if an earlier release had read them
+    again = corefner("build", "-o", graph, "--workers", args.workers)
+    rows.append(row("derive all terms", again))
 
     print(f"{describe_machine()}; the graph has {graph.stat().st_size / 1e6:,.0f} MB\n")
     print_table(["command", "seconds", "peak MB", "time over annotate's"], rows)

@@ -13,6 +13,7 @@ from ..graph.store import file as store
 from ..graph.store.settings import Settings
 from ..graph.update.links import BY_LABELS, suited_weights
 from ..graph.update.rules import Pair, Rules, read_pairs, store_rules, stored_rules, unknown_names
+from ..graph.update.term_rules import read_term_rules, store_term_rules, unused_terms
 from ..records.values import to_doi
 from .inputs import input_files, read_papers
 from .intake import Intake
@@ -30,6 +31,7 @@ _REPEATED_TEXTS = """
 SELECT sum(copies - 1), min(last) FROM (
     SELECT count(*) AS copies, max(id) AS last FROM documents GROUP BY md5(text) HAVING copies > 1
 )"""
+_FOREIGN = "SELECT doc FROM _read WHERE NOT english ORDER BY doc"
 
 
 def build_graph(
@@ -59,6 +61,7 @@ def build_graph(
         for name in ("synonyms", "never_merge")
         if (file := getattr(options, name))
     }
+    term_rules = read_term_rules(Path(options.terms).expanduser()) if options.terms else None
     settings = options.settings(Settings())
     # Whatever is refused is refused before the file changes, even by an upgrade.
     if is_new:
@@ -78,6 +81,8 @@ def build_graph(
             settings = options.settings(before) if keep_settings else settings
             _tell_changes(path, before, settings, options, messages)
             store_rules(graph, _rules(stored_rules(graph), lists, options, path))
+            if term_rules is not None:
+                store_term_rules(graph, term_rules)
             update = Update(graph, settings, options, messages)
             counts = _add(update, path, inputs or [], model) if model else ""
             update.derive()
@@ -195,10 +200,11 @@ def _doubts(
     lines = []
     for name, pairs in lists.items():
         if idle := unknown_names(graph, pairs):
-            shown = ", ".join(map(repr, idle[:SHOWN])) + (", ..." if idle[SHOWN:] else "")
-            lines.append(
-                f"{getattr(options, name)}: no concept is named so yet ({len(idle):,}): {shown}"
-            )
+            lines.append(f"{getattr(options, name)}: no concept is named so yet {_some(idle)}")
+    if options.terms and (idle := unused_terms(graph)):
+        lines.append(f"{options.terms}: no document uses these terms yet {_some(idle)}")
+    if model and (foreign := [doc for (doc,) in graph.execute(_FOREIGN).fetchall()]):
+        lines.append(f"documents that are not in English, and are in no ranking {_some(foreign)}")
     if (repeats := graph.execute(_REPEATED_TEXTS).fetchall()[0])[0]:
         lines.append(
             f"documents that repeat another's text, and so count twice: {repeats[0]:,}; "
@@ -207,6 +213,11 @@ def _doubts(
     if model and model.source == NO_MODEL and not graph.execute("FROM entities LIMIT 1").fetchall():
         lines.append("the input carries no entities; leave out --model none to have them found")
     return lines
+
+
+def _some(names: list[str]) -> str:
+    shown = ", ".join(map(repr, names[:SHOWN])) + (", ..." if names[SHOWN:] else "")
+    return f"({len(names):,}): {shown}"
 
 
 def _describe(graph: Connection) -> str:

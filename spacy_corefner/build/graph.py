@@ -12,14 +12,14 @@ from duckdb import DuckDBPyConnection as Connection
 from pandas import DataFrame
 
 from ..errors import CorefnerError, UsageError
-from ..graph.query import search, stats
+from ..graph.query import search, stats, terms
 from ..graph.store.file import open_graph
 from ..readers.objects import as_items
 from .building import build_graph, remove_documents
 from .messages import SHOWN, Messages, NothingToWrite, Summary, describe_os_error, in_python
 from .models import DEFAULT_MODEL
-from .options import Options
-from .outputs import MAX_MENTIONS, export_graph, opened, write_report
+from .options import Options, check_number
+from .outputs import MAX_MENTIONS, export_graph, opened, write_report, write_term_list
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -118,6 +118,33 @@ class Graph:
             output = None if path is None else _path(path)
             return write_report(self.path, output, max_mentions, messages)
 
+    def terms(self, top: int | None = 100) -> DataFrame:
+        """The terms that say most about these papers, in rank order. `None` gives them all."""
+        with self._with_terms() as graph:
+            if top is not None:
+                check_number("top", top, 0)
+            return DataFrame(terms.top_terms(graph, top), columns=terms.Term._fields)
+
+    def papers(self, *names: str) -> DataFrame:
+        """The papers that use all of these terms, each an id or a name, with a `count` of uses."""
+        if not names or not all(isinstance(name, str) for name in names):
+            raise CorefnerError('give one or more terms, as in papers("FePt", "thin film")')
+        with self._with_terms() as graph:
+            frame = DataFrame(terms.papers(graph, names), columns=terms.Paper._fields)
+        return frame.astype({"year": "Int64"})
+
+    def uses(self, term: str) -> DataFrame:
+        """Each use of a term, with its words and their sentence."""
+        with self._with_terms() as graph:
+            rows = terms.uses(graph, terms.find_term(graph, str(term)))
+        return DataFrame(rows, columns=terms.Use._fields).astype({"start": "Int64", "end": "Int64"})
+
+    def write_terms(self, path: PathName) -> Path:
+        """Write the list to edit, which the option `terms` takes back."""
+        with _call() as messages:
+            write_term_list(self.path, _path(path), None, messages)
+        return _path(path)
+
     def search(self, query: str, top: int | None = 20) -> DataFrame:
         """The concepts with a name that fits, the best first, or else the near misses."""
         with open_graph(self.path) as graph:
@@ -184,6 +211,11 @@ class Graph:
         self._nlp = None if isinstance(model, str | PathLike) else model
         self.summary = messages.summary
         return self.summary
+
+    @contextmanager
+    def _with_terms(self) -> Iterator[Connection]:
+        with _call() as messages, opened(self.path, messages, terms=True) as graph:
+            yield graph
 
     @contextmanager
     def _about(self, concept: str) -> Iterator[tuple[Connection, str]]:

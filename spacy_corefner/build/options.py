@@ -26,6 +26,7 @@ class Options(Reading):
     no_coref: bool | None = None
     synonyms: str | PathLike[str] | None = None
     never_merge: str | PathLike[str] | None = None
+    terms: str | PathLike[str] | None = None
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> "Options":
@@ -46,7 +47,7 @@ class Options(Reading):
         for name in (*(each.name for each in fields(Reading) if each.default is None), "scheduler"):
             if not isinstance(getattr(self, name), str | None):
                 raise UsageError(f"{_flag(name)} must be a string")
-        for name in ("synonyms", "never_merge"):
+        for name in ("synonyms", "never_merge", "terms"):
             if not isinstance(getattr(self, name), str | PathLike | None):
                 raise UsageError(f"{_flag(name)} must be a file's path")
         if self.workers and self.scheduler:

@@ -17,19 +17,27 @@ BY_EXTENSION = {
     str(KINDS[name].suffix): name for name in ("jsonl", "csv", "parquet", "graphml", "turtle")
 }
 EXPORT_FORMATS = (*BY_EXTENSION.values(), "neo4j")
-EXPORT_TABLES = ("edges", "concepts", "papers", "mentions")
+EXPORT_TABLES = ("edges", "concepts", "papers", "mentions", "terms", "term-edges", "term-uses")
 MAX_MENTIONS = 40_000
 
 
 @contextmanager
-def opened(path: Path, messages: Messages, may_write: Path | None = None) -> Iterator["Connection"]:
-    """A graph to read, with a warning if its last build did not finish."""
+def opened(
+    path: Path, messages: Messages, may_write: Path | None = None, terms: bool = False
+) -> Iterator["Connection"]:
+    """A graph to read, with a warning if its last build did not finish.
+
+    With `terms`, one of format 1 has them found for as long as it is open.
+    """
     from ..graph.query.read import UNFINISHED
     from ..graph.store.file import open_graph, unfinished
+    from ..graph.update.terms import lend_terms
 
     with open_graph(path, may_write) as graph:
         if unfinished(graph):
             messages.warn(f"{path}: {UNFINISHED}")
+        if terms:
+            lend_terms(graph)
         yield graph
 
 
@@ -48,6 +56,22 @@ def export_graph(
         _export_folder(path, output, messages)
     else:
         _export_file(path, output, kind, table or EXPORT_TABLES[0], messages)
+
+
+def write_term_list(path: Path, output: Path, top: int | None, messages: Messages) -> None:
+    from ..graph.exports.rows import TERM_LIST
+    from ..graph.exports.tabular import write_csv
+
+    if output.suffix.lower() != ".csv":
+        raise UsageError(f"{output}: end the name in .csv")
+    check_output(output, "terms", [path])
+    with (
+        whole_file(output) as temporary,
+        opened(path, messages, terms=True) as graph,
+        _text_file(temporary, messages) as file,
+    ):
+        write_csv(graph, file, TERM_LIST.format(limit="NULL" if top is None else int(top)))
+    messages.tell(f"wrote {output}; edit it, and give it to `corefner build` as --terms")
 
 
 def write_report(path: Path, output: Path | None, max_mentions: int, messages: Messages) -> Path:
@@ -69,18 +93,20 @@ def write_report(path: Path, output: Path | None, max_mentions: int, messages: M
 def _export_file(path: Path, output: Path, kind: str, table: str, messages: Messages) -> None:
     from ..graph.exports.graphml import write_graphml
     from ..graph.exports.jsonl import write_jsonl
+    from ..graph.exports.rows import TABLES
     from ..graph.exports.tabular import write_csv, write_parquet
     from ..graph.exports.turtle import write_turtle
 
     check_output(output, kind, [path])
     writers = {"jsonl": write_jsonl, "graphml": write_graphml, "turtle": write_turtle}
-    with whole_file(output) as temporary, opened(path, messages, temporary) as graph:
+    terms = table.startswith("term")
+    with whole_file(output) as temporary, opened(path, messages, temporary, terms) as graph:
         if kind == "parquet":
             write_parquet(graph, temporary, table)
         else:
             with _text_file(temporary, messages) as file:
                 if kind == "csv":
-                    write_csv(graph, file, table)
+                    write_csv(graph, file, TABLES[table])
                 else:
                     writers[kind](graph, file)
     messages.tell(f"wrote {output}")

@@ -1,7 +1,7 @@
 """The steps that change a graph. Each batch is stored as it is done, so any step may be cut off."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -18,11 +18,13 @@ from ..graph.store.settings import Settings
 from ..graph.update import write
 from ..graph.update.links import BY_LABELS, store_merger
 from ..graph.update.merge import merge_concepts
+from ..graph.update.phrases import Rows, add_phrases, read_phrases, unread
 from ..graph.update.rules import Rules, stored_rules
+from ..graph.update.terms import update_terms
 from ..merging.links import Merger
 from ..records.record import Record
 from .intake import GIVEN, Intake
-from .jobs import Job, batch_size, run_job
+from .jobs import Job, Result, batch_size, run_job
 from .messages import Messages
 from .models import NAMED, NO_MODEL, Model, identify_model
 from .options import Options
@@ -91,6 +93,11 @@ class GraphJob(Job[write.Document]):
         return write.Document(record, concepts)
 
 
+class PhraseJob(Job[Rows]):
+    def results(self, batch: list[Record]) -> list[Rows]:
+        return [read_phrases(record) for record in batch]
+
+
 @cache
 def _plain() -> "Language":
     from ..pipeline.tokenizer import blank_english
@@ -141,18 +148,13 @@ class Update:
             self.messages.tell(
                 f"deriving the concepts of {len(ids):,} documents from their stored annotations"
             )
-        options, strict = Options(max_length=sys.maxsize), _Strict()
-        strict.progress = self.messages.progress
-        # Starting workers takes longer than a few batches do.
-        if len(ids) > 5 * _BATCH_WITHOUT_MODEL:
-            options = replace(self.options, max_length=sys.maxsize, gpu_id=-1)
-        job = self._job(identify_model(NO_MODEL), options)
-        records = write.stored_records(self.graph, ids)
-        with closing(run_job(job, records, options, strict, _BATCH_WITHOUT_MODEL)) as done:
-            for documents in done:
-                write.add_concepts(self.graph, documents, derivation)
+        options = self._without_model(ids)
+        for documents in self._run(self._job(identify_model(NO_MODEL), options), ids, options):
+            write.add_concepts(self.graph, documents, derivation)
 
     def merge(self, leaving: Iterable[str] = ()) -> None:
+        """Bring the concepts and the terms up to date, both or neither."""
+        self._read_phrases()
         [(waiting,)] = self.graph.execute("SELECT count(*) FROM _waiting").fetchall()
         if waiting >= _WORTH_A_MESSAGE:
             self.messages.tell("merging concepts")
@@ -160,6 +162,35 @@ class Update:
         with transaction(self.graph):
             write.remove_documents(self.graph, list(leaving))
             merge_concepts(self.graph, self.settings)
+            update_terms(self.graph)
+
+    def _read_phrases(self) -> None:
+        with transaction(self.graph):
+            ids = unread(self.graph)
+        if len(ids) >= _WORTH_A_MESSAGE:
+            self.messages.tell(f"finding the terms of {len(ids):,} documents")
+        options = self._without_model(ids)
+        for documents in self._run(
+            partial(PhraseJob, identify_model(NO_MODEL), options), ids, options
+        ):
+            with transaction(self.graph):
+                write.forget_terms(self.graph)
+                add_phrases(self.graph, documents)
+
+    def _without_model(self, ids: list[str]) -> Options:
+        # Starting workers takes longer than a few batches do.
+        if len(ids) > 5 * _BATCH_WITHOUT_MODEL:
+            return replace(self.options, max_length=sys.maxsize, gpu_id=-1)
+        return Options(max_length=sys.maxsize)
+
+    def _run(
+        self, job: "Callable[[], Job[Result]]", ids: list[str], options: Options
+    ) -> Iterator[list[Result]]:
+        """A job on stored documents."""
+        strict, records = _Strict(), write.stored_records(self.graph, ids)
+        strict.progress = self.messages.progress
+        with closing(run_job(job, records, options, strict, _BATCH_WITHOUT_MODEL)) as done:
+            yield from done
 
     def _job(self, model: Model, options: Options) -> "partial[GraphJob]":
         rules = Rules(never=stored_rules(self.graph).never)

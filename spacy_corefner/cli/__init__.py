@@ -14,7 +14,7 @@ from .console import Console, printable
 
 _COMMANDS = (
     *("annotate", "build", "remove"),
-    *("search", "stats", "report", "export"),
+    *("terms", "papers", "search", "stats", "report", "export"),
     *("convert", "evaluate"),
 )
 
@@ -22,7 +22,8 @@ _EPILOG = """\
 examples:
   corefner annotate abstract.txt -o page.html      see entities and clusters on the text
   corefner build papers/ -o graph.duckdb           make a concept graph from a folder
-  corefner stats graph.duckdb                      print its top concepts
+  corefner terms graph.duckdb                      print its terms
+  corefner papers graph.duckdb graphene annealing  list the papers that use both
   corefner search graph.duckdb graphene            show a concept's documents and sentences
   corefner report graph.duckdb -o report.html      explore the graph in a browser
   corefner export graph.duckdb -o concepts.jsonl   write one concept a line

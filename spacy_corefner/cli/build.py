@@ -61,6 +61,13 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
             metavar="FILE",
             help=f"a CSV or tab-separated file: the names on each line {what}; the graph keeps it",
         )
+    merging.add_argument(
+        "--terms",
+        type=Path,
+        metavar="FILE",
+        help="your own terms and your edits, as `corefner terms -o` writes them, or a VOSviewer "
+        "thesaurus; the graph keeps it",
+    )
     return parser
 
 

@@ -1,4 +1,4 @@
-"""`corefner search`: a concept by any name, with its documents, sentences and neighbours."""
+"""`corefner search`: a term or a concept by any name, with its documents and sentences."""
 
 import argparse
 import sys
@@ -24,9 +24,9 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     parser = graph_parser(
         subparsers,
         "search",
-        "find a concept, with its documents, sentences and neighbours",
-        "Find a concept by any of its names, and show its documents, its sentences and the "
-        "concepts that occur with it. The exit status is 1 if no name holds the query.",
+        "find a term or a concept, with its documents and sentences",
+        "Find a term or a concept by any of its names, and show its documents, its sentences and "
+        "what occurs with it. The exit status is 1 if no name holds the query.",
         "graphene oxide",
         "SEM --explain",
         "-- -OH group",
@@ -50,9 +50,16 @@ def run(args: argparse.Namespace, console: Console) -> int:
         raise UsageError("give a name to search for")
 
     from ..graph.query.search import CASELESS, EXACT, SIMILAR, distinct_names, find
+    from ..graph.query.terms import named
 
     with opened(args.graph, console) as graph:
+        if term := named(graph, query):
+            _print_term(graph, term, args.top)
         found = find(graph, query, _IN_FULL + args.top + 1)
+        if term and not (found and found[0].fit in (EXACT, CASELESS)):
+            return 0
+        if term:
+            print("\nAs a concept, which counts only the mentions that are this and no more\n")
         if not found or found[0].fit == SIMILAR:
             close = "; ".join(dict.fromkeys(match.alias for match in found[:5]))
             hint = f". The closest: {close}" if close else ""
@@ -80,6 +87,36 @@ def run(args: argparse.Namespace, console: Console) -> int:
             ),
         )
     return 0
+
+
+def _print_term(graph: "Connection", id_: str, top: int) -> None:
+    from ..graph.query import terms
+
+    term = terms.term(graph, id_)
+    title = printable(f"Term: {term.name}")
+    print(f"{title}\n{'-' * min(len(title), 79)}")
+    facts = {
+        "id": term.id,
+        "type": term.label,
+        "papers": f"{term.documents:,}",
+        "keyword in": f"{term.keywords:,}" if term.keywords else "",
+        "aliases": "; ".join(term.aliases[:_ALIASES]),
+        "broader": term.broader,
+        "narrower": "; ".join(term.narrower[:top]),
+        "concepts": "; ".join(f"{name} ({n:,})" for name, n in terms.concepts(graph, id_, top)),
+    }
+    for name, text in facts.items():
+        if text:
+            print(wrapped(text, f"  {name:<11}"))
+    print(
+        "\nPapers" + f" ({top:,} of {term.documents:,}; --top shows more)" * (term.documents > top)
+    )
+    papers = terms.papers(graph, [id_])[:top]
+    uses = terms.uses(graph, id_, [paper.doc for paper in papers])
+    for paper in papers:
+        print(wrapped(f"{paper.doc}: {paper.title}" if paper.title else paper.doc))
+        if quoted := [use.sentence for use in uses if (use.doc, use.field) == (paper.doc, "text")]:
+            print(wrapped(quoted[0] or "", "    > "))
 
 
 def _is_proper_name(match: "Match") -> bool:

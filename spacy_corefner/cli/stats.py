@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..build.outputs import opened
 from .console import Console, print_table, printable, wrapped
 from .options import add_generic_option, at_least, graph_parser
+from .terms import print_terms
 
 if TYPE_CHECKING:
     from ..graph.query.stats import DomainRow, TopConcept
@@ -16,9 +17,9 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     parser = graph_parser(
         subparsers,
         "stats",
-        "print a graph's counts and top concepts",
-        "Print a graph's counts by domain, as in Table 8 of Brack et al. (2021), and the concepts "
-        "that occur in most documents: in all, by type, and by domain.",
+        "print a graph's counts, top terms and top concepts",
+        "Print a graph's top terms, its counts by domain, as in Table 8 of Brack et al. (2021), "
+        "and the concepts that occur in most documents: in all, by type, and by domain.",
         "",
         "--top 50 --generic",
     )
@@ -26,7 +27,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         "--top",
         type=at_least(0),
         metavar="N",
-        help="concepts in each ranking (default: 20 in all, and 5 for a type)",
+        help="the length of each ranking (default: 20 in all, and 5 for a type)",
     )
     add_generic_option(parser)
     return parser
@@ -36,11 +37,13 @@ def run(args: argparse.Namespace, console: Console) -> None:
     from ..graph.query.read import count_rows
     from ..graph.query.search import distinct_names
     from ..graph.query.stats import domain_table, top_concepts
+    from ..graph.query.terms import top_terms
     from ..graph.store.file import read_meta
 
     in_all, a_type = (20, 5) if args.top is None else (args.top, args.top)
     with opened(args.graph, console) as graph:
         meta, counts, table = read_meta(graph), count_rows(graph), domain_table(graph)
+        terms = top_terms(graph, in_all)
         several = len(table) > 3
         top = top_concepts(graph, in_all, by_domain=False, by_label=False, generic=args.generic)
         names = distinct_names(graph, {each.id: each.name for each in top})
@@ -58,6 +61,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
         print(f"{name:<11}{meta.get(name, '')}")
     for name, count in counts.items():
         print(f"{name:<11}{count:,}")
+    if terms:
+        print("\nTop terms")
+        print_terms(terms)
     _print_domains(table if several else table[-1:])
     if top:
         _print_by_type(by_type)

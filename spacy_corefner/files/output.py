@@ -35,9 +35,10 @@ KINDS = {
     "records": Kind("document records", rb'\s*[\[{].*?"(text|abstract)"\s*:', ".jsonl"),
     "csv": Kind(
         "an exported table",
-        rb"concept,name,label,|id,name,label,|id,title,doi,year,source,domain\r|(id:|:START_)ID\(",
+        rb"(concept|term),name,label,|id,name,label,|id,title,doi,year,source,domain\r|(id:|:START_)ID\(",
         ".csv",
     ),
+    "terms": Kind("a list of terms", rb"\W?name\W+type\W+hide\W+synonyms", ".csv"),
     "papers": Kind("a table of papers", rb'(?i:([^\n]*[,;\t|])?"?(title|abstract|text|AB)\b)'),
     "binary": Kind("data of another kind", rb"%PDF|PK\x03\x04|[^\0]*\0"),
 }

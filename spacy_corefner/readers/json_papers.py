@@ -45,7 +45,9 @@ def _record(source: Source, data: dict[str, Any], is_row: bool = False) -> Recor
     citation = citation and ("type" in data or isinstance(data.get("title"), list))
     key = "text" if data.get("text") is not None else "abstract"
     if citation or options.text_field not in (None, key) or key not in data:
-        return _other(data, source, "" if citation else "id", is_row)
+        # An object with nothing nested in it is a table's row, such as a data frame's.
+        is_flat = not citation and not any(map(_is_nested, data.values()))
+        return _other(data, source, "" if citation else "id", is_row or is_flat)
     missing = key == "abstract" and (data[key] is None or is_missing(str(data[key])))
     if missing or isinstance(data.get("title"), list) or (is_row and "ents" not in data):
         return _other(data, source, "id", is_row)
@@ -67,6 +69,10 @@ def _record(source: Source, data: dict[str, Any], is_row: bool = False) -> Recor
     is_reply = is_arxiv or "paperId" in data
     record.extra = record.extra | named.extra if is_reply else named.extra | record.extra
     return record
+
+
+def _is_nested(value: Any) -> bool:
+    return any(isinstance(each, dict) for each in (value if isinstance(value, list) else [value]))
 
 
 def _other(data: dict[str, Any], source: Source, own_id: str, is_row: bool) -> Record:

@@ -153,3 +153,13 @@ def test_a_new_graph_has_the_documented_and_the_exported_columns(run, graph):
     for table, columns in SURFACE["exports"].items():
         run("export", graph, "-o", "table.csv", "--table", table)
         assert Path("table.csv").read_text("utf-8-sig").startswith(",".join(columns))
+
+
+def test_an_old_graph_has_terms_before_and_after_its_upgrade():
+    path = Path("science")
+    before = path.read_bytes()
+    lent = Graph(path).terms(None)
+    assert len(lent) > 5 and path.read_bytes() == before
+    assert len(Graph(path).papers(lent["id"][0])) == lent["documents"][0]
+    Graph(path).add([])
+    assert Graph(path).terms(None).values.tolist() == lent.values.tolist()

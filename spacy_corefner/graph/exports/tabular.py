@@ -15,13 +15,13 @@ from .rows import TABLES
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
 
 
-def write_csv(graph: Connection, file: TextIO, table: str) -> None:
-    columns = [row[0] for row in stream(graph, f"DESCRIBE {TABLES[table]}")]
+def write_csv(graph: Connection, file: TextIO, sql: str) -> None:
+    columns = [row[0] for row in stream(graph, f"DESCRIBE {sql}")]
     # Without a byte order mark, Excel does not read UTF-8.
     file.write("\ufeff" + ",".join(columns) + "\r\n")
     # Quotes around all text, since some spreadsheets also split at semicolons and tabs.
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(map(_cell, row) for row in stream(graph, TABLES[table]))
+    writer.writerows(map(_cell, row) for row in stream(graph, sql))
 
 
 def write_parquet(graph: Connection, path: Path, table: str) -> None:

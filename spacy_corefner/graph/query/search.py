@@ -17,15 +17,17 @@ EXACT, CASELESS, WORDS, PART, SIMILAR = FITS = ("exact", "caseless", "words", "p
 _FOLDED = "SELECT *, strip_accents(lower(key)) AS folded FROM aliases"
 
 # {fit} gives an alias its place in FITS, or NULL. Among whole names, a concept's own comes
-# first, then the alias that most documents use.
+# first, then the alias that most documents use, then the larger concept.
 _MATCHES = f"""
 WITH fitting AS MATERIALIZED (
     FROM (SELECT concept, alias, documents, {{fit}} AS fit FROM ({_FOLDED})) WHERE fit IS NOT NULL
 ), best AS (
-    SELECT concept, min(fit) AS fit, max(documents) FILTER (fit < 2) AS used
+    SELECT concept, min(fit) AS fit, max(documents) FILTER (fit < 2) AS uses,
+        coalesce(list((fit, alias)) FILTER (fit < 2), []) AS names
     FROM fitting GROUP BY concept
 ), chosen AS (
-    SELECT c.*, fit, c.name = $query AS own, used FROM best JOIN concepts c ON c.id = concept
+    SELECT c.*, fit, list_contains(names, (fit, c.name)) AS own, if(own, 0, uses) AS used
+    FROM best JOIN concepts c ON c.id = concept
     ORDER BY fit, own DESC, used DESC, generic, {RANK} LIMIT $limit
 )
 SELECT id, name, label, c.documents, mentions, alias, c.fit
@@ -74,7 +76,7 @@ WITH shared AS (
     GROUP BY concept
 )
 SELECT c.id, c.name, c.label, shared, c.documents FROM shared JOIN concepts c ON c.id = concept
-WHERE $generic OR NOT c.generic
+WHERE $generic OR NOT (c.generic OR c.id IN (FROM _unranked))
 ORDER BY shared DESC, c.mentions / c.documents DESC, {RANK} LIMIT $limit
 """
 
@@ -129,7 +131,7 @@ def find(graph: Connection, query: str, limit: int | None) -> list[Match]:
         return found
 
     def matches(fit: str, **values: object) -> list[Match]:
-        rows = stream(graph, _MATCHES.format(fit=fit), query=query, limit=limit, **values)
+        rows = stream(graph, _MATCHES.format(fit=fit), limit=limit, **values)
         return [Match._make([*row[:-1], FITS[row[-1]]]) for row in rows]
 
     key = name_key(query)
@@ -143,7 +145,7 @@ def find(graph: Connection, query: str, limit: int | None) -> list[Match]:
         WHEN folded IN (strip_accents($folded), strip_accents(lower($key))) THEN 1
         WHEN {within} THEN CASE WHEN {opening} THEN 2 ELSE 3 END
     END"""
-    if found := matches(fit, key=key, folded=folded, **words):
+    if found := matches(fit, query=query, key=key, folded=folded, **words):
         return found
     phrases = [" ".join(parts[i : i + n]) for i in range(len(parts)) for n in range(1, 5)]
     slips = min(3, (len(folded) + 2) // 5)

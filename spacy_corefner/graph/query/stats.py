@@ -100,7 +100,9 @@ def top_concepts(
     rank = "documents DESC, mentions DESC, name, concept"
     # Finding each group's lowest count first spares sorting a million concepts.
     sql = f"""
-        WITH counted AS ({counted} WHERE $generic OR NOT generic), floors AS (
+        WITH counted AS (
+            FROM ({counted}) WHERE $generic OR NOT (generic OR concept IN (FROM _unranked))
+        ), floors AS (
             SELECT {group}, list_min(max(documents, {min(limit, _MOST_MAXIMA)})) AS lowest
             FROM counted GROUP BY {group}
         )

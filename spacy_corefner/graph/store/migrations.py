@@ -6,7 +6,7 @@ and a reader gets an empty table in its place. `_STEPS` is for what must be fill
 
 from duckdb import DuckDBPyConnection as Connection
 
-from .schema import TABLES, create_table
+from .schema import TABLES, create_table, create_views
 
 FORMAT_VERSION = 2
 
@@ -30,6 +30,7 @@ def migrate(graph: Connection, version: int) -> None:
         create_table(graph, table)
         kind = TABLES[table][column]
         graph.execute(f'ALTER TABLE {table} ADD COLUMN IF NOT EXISTS "{column}" {kind}')
+    create_views(graph)
     for target, sql in _STEPS.items():
         if version < target:
             graph.execute(sql)
@@ -41,6 +42,7 @@ def stand_in(graph: Connection) -> None:
     present = {table for table, _ in _columns(graph)}
     for table in TABLES.keys() - present:
         create_table(graph, table, temporary=True)
+    create_views(graph, temporary=True)
 
 
 def missing_columns(graph: Connection) -> list[tuple[str, str]]:

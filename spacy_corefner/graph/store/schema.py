@@ -11,6 +11,8 @@ Row = tuple[Any, ...]
 _TEXT, _NUMBER, _HASH = "VARCHAR", "INTEGER", "UBIGINT"
 _OFFSETS = {"start_char": _NUMBER, "end_char": _NUMBER}
 _SIZES = {"documents": _NUMBER, "mentions": _NUMBER}
+_SENTENCE = {"doc": _TEXT, "field": _TEXT, "sentence": _NUMBER}
+_TERM_RULE = {"kind": _TEXT, "name": _TEXT, "value": _TEXT}
 _DERIVED = (
     "STRUCT(number INTEGER, name VARCHAR, label VARCHAR, key VARCHAR, generic BOOLEAN, "
     "case_unsure BOOLEAN, aliases VARCHAR[], alias_keys VARCHAR[], alias_reasons VARCHAR[], "
@@ -54,7 +56,40 @@ TABLES = {
         "score": "DOUBLE",
         "doc": _TEXT,
     },
+    # The terms, which are counted from the phrases below, and what the user has said of them.
+    "terms": {
+        **dict.fromkeys(("id", "name", "label"), _TEXT),
+        "aliases": "VARCHAR[]",
+        **dict.fromkeys(("documents", "uses", "keywords"), _NUMBER),
+        "score": "DOUBLE",
+        "broader": _TEXT,
+    },
+    "term_uses": {"term": _TEXT, **_SENTENCE, **_OFFSETS, "name": _TEXT},
+    "term_rules": _TERM_RULE,
+    "_term_names": {"term": _TEXT, "key": _TEXT, "own": "BOOLEAN"},
+    "_term_rulings": {
+        **_TERM_RULE,
+        **dict.fromkeys(("term", "found_name", "found_type"), _TEXT),
+        "documents": _NUMBER,
+    },
+    # The concepts that stand mostly in notices and in texts that are not English.
+    "_unranked": {"concept": _TEXT},
     # What lets a build do only the work that is new.
+    "_read": {"doc": _TEXT, "version": _NUMBER, "english": "BOOLEAN", "wording": _HASH},
+    "_notes": {"doc": _TEXT, **_OFFSETS},
+    "_sentences": {
+        **_SENTENCE,
+        "mark": _HASH,
+        "keys": "VARCHAR[]",
+        **dict.fromkeys(("starts", "ends"), "INTEGER[]"),
+    },
+    "_phrases": {
+        **_SENTENCE,
+        **_OFFSETS,
+        **{"name": _TEXT, "key": _HASH, "meaning": _HASH, "shape": "TINYINT", "whole": "BOOLEAN"},
+        **{"before": _HASH, "after": _HASH, "label": _TEXT, "is_head": "BOOLEAN"},
+        "sought": _TEXT,
+    },
     "_origins": dict.fromkeys(
         ("doc", "file", "fields", "content", "model", "folder", "given_id", "id_kind"), _TEXT
     ),
@@ -77,13 +112,26 @@ TABLES = {
     "_merger": {"weights": "BLOB"},
 }
 
-_EDGES = "CREATE VIEW edges AS SELECT doc, concept, count(*) AS count FROM mentions GROUP BY ALL"
+VIEWS = {
+    "edges": "SELECT doc, concept, count(*) AS count FROM mentions GROUP BY ALL",
+    "term_edges": "SELECT doc, term, count(*) AS count FROM term_uses GROUP BY ALL",
+    "term_concepts": """
+        SELECT term, concept, count(DISTINCT u.doc) AS documents FROM term_uses u JOIN mentions m
+        ON m.doc = u.doc AND u.end_char > m.start_char AND u.end_char <= m.end_char
+        WHERE field = 'text' GROUP BY ALL
+    """,
+}
 
 
 def create_tables(graph: Connection) -> None:
     for table in TABLES:
         create_table(graph, table)
-    graph.execute(_EDGES)
+    create_views(graph)
+
+
+def create_views(graph: Connection, temporary: bool = False) -> None:
+    for view, sql in VIEWS.items():
+        graph.execute(f"CREATE {'TEMP ' * temporary}VIEW IF NOT EXISTS {view} AS {sql}")
 
 
 def create_table(graph: Connection, table: str, temporary: bool = False) -> None:

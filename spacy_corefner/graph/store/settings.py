@@ -5,6 +5,8 @@ from typing import NamedTuple
 # Raise it with any change to the concepts that the same annotations give. Every graph then derives
 # them again with its next build. tests/graph/test_golden.py notices a change that forgot to.
 DERIVATION = 2
+# The same for the phrases that a document gives, and the terms that are counted from them.
+TERMS = 1
 
 SCOPES = ("cross-domain", "in-domain")
 MERGES = ("learned", "rule")

@@ -14,6 +14,8 @@ from ...records.record import Entity, Record
 from ..store.schema import Row, insert, temporary
 
 _DOCUMENTS_A_READ = 1000
+# What is read from each document for its terms.
+READ_TABLES = ("_phrases", "_sentences", "_notes", "_read")
 
 
 class Document(NamedTuple):
@@ -69,9 +71,16 @@ def remove_documents(graph: Connection, ids: Sequence[str]) -> None:
         return
     temporary(graph, "leaving", zip(ids), doc="VARCHAR")
     graph.execute("DELETE FROM documents WHERE id IN (FROM leaving)")
-    for table in ("entities", "clusters", "_grammar", "_origins", "_waiting"):
+    for table in ("entities", "clusters", "_grammar", "_origins", "_waiting", *READ_TABLES):
         graph.execute(f"DELETE FROM {table} WHERE doc IN (FROM leaving)")
+    graph.execute("DELETE FROM term_uses WHERE doc IN (FROM leaving)")
+    forget_terms(graph)
     forget_concepts(graph, "leaving")
+
+
+def forget_terms(graph: Connection) -> None:
+    """Note that the terms must be counted again."""
+    graph.execute("DELETE FROM meta WHERE key = 'terms'")
 
 
 def forget_concepts(graph: Connection, table: str) -> None:

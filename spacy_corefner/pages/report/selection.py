@@ -58,7 +58,7 @@ JOIN page_papers USING (doc) JOIN documents ON id = doc ORDER BY paper
 """
 
 _ROWS = """
-SELECT id, name, label, generic, mentions, names, papers
+SELECT id, name, label, generic OR id IN (FROM _unranked), mentions, names, papers
 FROM page_concepts JOIN concepts ON id = concept JOIN (
     SELECT concept, list((-documents, alias)) AS names
     FROM aliases SEMI JOIN page_concepts USING (concept) GROUP BY concept

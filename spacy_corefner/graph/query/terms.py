@@ -1,0 +1,140 @@
+"""The terms in rank order, a term by any of its names, and the papers that use it."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection as Connection
+
+from ...errors import CorefnerError
+from ...terms.words import term_key
+from ...text.sentences import Sentences
+from .read import stream
+
+# The order of terms everywhere, for `terms t`.
+TERM_RANK = "t.score DESC, t.documents DESC, t.name, t.id"
+
+_TERMS = f"""
+SELECT t.id, t.name, t.label, t.aliases, t.documents, t.score, t.uses, t.keywords,
+    b.name AS broader, coalesce(n.names, []) AS narrower
+FROM terms t LEFT JOIN terms b ON b.id = t.broader LEFT JOIN (
+    SELECT broader, list(name ORDER BY {TERM_RANK}) AS names FROM terms t
+    WHERE broader IS NOT NULL GROUP BY broader
+) n ON n.broader = t.id
+"""
+TERMS = f"{_TERMS} ORDER BY {TERM_RANK}"
+
+# A name outranks another term's alias, and the right case the wrong one. Then the larger is first.
+_NAMED = f"""
+SELECT id FROM (
+    SELECT id, 0 AS fit FROM terms WHERE id = $name OR name = $name
+    UNION ALL SELECT term, if(key = $key, 1, 3) + (NOT own)::INTEGER FROM _term_names
+    WHERE lower(key) IN (lower($key), $folded)
+) JOIN terms t USING (id)
+ORDER BY fit, t.documents DESC, {TERM_RANK} LIMIT 1
+"""
+
+_PAPERS = """
+SELECT id, title, doi, year, source, domain, count FROM documents JOIN (
+    SELECT doc, count(*) AS count FROM term_uses WHERE term IN ({terms})
+    GROUP BY doc HAVING count(DISTINCT term) = {size}
+) ON id = doc ORDER BY count DESC, year DESC, id
+"""
+
+_USES = """
+SELECT id, title, text, grammar, list_sort(list((sentence, start_char, end_char, field, name)))
+FROM term_uses u JOIN documents ON id = u.doc LEFT JOIN _grammar g ON g.doc = id
+WHERE term = $term AND coalesce(list_contains($docs::VARCHAR[], id), true)
+GROUP BY ALL ORDER BY id
+"""
+
+
+class Term(NamedTuple):
+    id: str
+    name: str
+    label: str
+    aliases: list[str]
+    documents: int
+    score: float
+    uses: int
+    keywords: int  # the papers whose authors gave it as one
+    broader: str | None
+    narrower: list[str]
+
+
+class Paper(NamedTuple):
+    doc: str
+    title: str | None
+    doi: str | None
+    year: int | None
+    source: str | None
+    domain: str | None
+    count: int  # type: ignore[assignment]  # its uses of the terms
+
+
+class Use(NamedTuple):
+    doc: str
+    field: str
+    start: int | None
+    end: int | None
+    text: str
+    sentence: str | None
+
+
+def top_terms(graph: Connection, limit: int | None) -> list[Term]:
+    return [Term(*row) for row in stream(graph, f"{TERMS} LIMIT $limit", limit=limit)]
+
+
+def term(graph: Connection, id_: str) -> Term:
+    return Term(*next(stream(graph, f"{_TERMS} WHERE t.id = $id", id=id_)))
+
+
+def named(graph: Connection, name: str) -> str | None:
+    """The id of the term that has this name or id."""
+    name = " ".join(name.encode(errors="replace").decode().split())
+    keys = {"key": term_key(name), "folded": term_key(name.lower())}
+    return next((id_ for (id_,) in stream(graph, _NAMED, name=name, **keys)), None)
+
+
+def find_term(graph: Connection, name: str) -> str:
+    if found := named(graph, name):
+        return found
+    near = "SELECT name FROM terms ORDER BY jaro_similarity(lower(name), $name) DESC, name LIMIT 50"
+    typed = name.encode(errors="replace").decode()
+    close = get_close_matches(typed, [each for (each,) in stream(graph, near, name=typed.lower())])
+    hint = f"the closest are {', '.join(map(repr, close))}. " if close else ""
+    raise CorefnerError(
+        f"no term is named {name!r}; {hint}{'To' if hint else 'to'} have it counted, list it in "
+        "a file for --terms"
+    )
+
+
+def papers(graph: Connection, names: Sequence[str]) -> list[Paper]:
+    """Those that use all of these terms: the ones with most uses first, then the newest."""
+    ids = {f"term{i}": id_ for i, id_ in enumerate({find_term(graph, name) for name in names})}
+    sql = _PAPERS.format(terms=", ".join(f"${name}" for name in ids), size=len(ids))
+    return [Paper(*row) for row in stream(graph, sql, **ids)]
+
+
+def uses(graph: Connection, id_: str, docs: list[str] | None = None) -> list[Use]:
+    found = []
+    for doc, title, text, grammar, spans in stream(graph, _USES, term=id_, docs=docs):
+        sentences = Sentences(text, grammar)
+        for _, start, end, field, name in spans:
+            if field == "keywords":
+                found.append(Use(doc, field, None, None, name, None))
+            elif field == "title":
+                found.append(Use(doc, field, start, end, title[start:end], title))
+            else:
+                sentence = sentences.around(start, end).text
+                found.append(Use(doc, field, start, end, text[start:end], sentence))
+    return found
+
+
+def concepts(graph: Connection, id_: str, limit: int) -> list[tuple[str, int]]:
+    """The concepts in whose mentions it stands, each with the papers in which it does."""
+    sql = """
+        SELECT name, t.documents FROM term_concepts t JOIN concepts ON id = concept
+        WHERE term = $id ORDER BY t.documents DESC, name LIMIT $limit
+    """
+    return list(stream(graph, sql, id=id_, limit=limit))

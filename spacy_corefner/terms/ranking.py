@@ -1,0 +1,107 @@
+"""Which phrases are terms, and how much each says about its collection."""
+
+import gzip
+import re
+from functools import cache
+from math import log, sqrt
+from pathlib import Path
+from typing import NamedTuple
+
+from ..concepts.keys import is_generic
+from ..text.wordlists import BARE_NOUNS, GENERIC_NOUNS, UNITS, words
+from .shapes import is_modifier
+from .words import name_words, term_key
+
+# Each line has a key, and in how many of a million passages it stands. scripts/background.py
+BACKGROUND = Path(__file__).with_name("background.tsv.gz")
+# A phrase that the background lacks is taken to be this common.
+_RARE = 30
+# So few papers share too little, and a phrase that stands in one of them may be a term.
+FEW_PAPERS = 30
+# A phrase is half of a longer one that has this share of its uses.
+BOUND = 0.75
+# After these a phrase says something of a term, and is none: "simulation results".
+_EMPTY_HEADS = words(
+    "amount aspect concern context evidence example extent finding improvement increase issue "
+    "kind overview paper perspective proportion result role way"
+)
+_PLAIN_HEADS = GENERIC_NOUNS | BARE_NOUNS
+_OWNER = re.compile(r"\b[a-z]+['’]")  # "gamblers' beliefs", but not "Parkinson's disease"
+
+
+class Evidence(NamedTuple):
+    """What a collection shows of a phrase. All but `uses` and the shares count papers."""
+
+    name: str
+    papers: int
+    uses: int
+    given: int  # as a keyword, or with a short form
+    whole: int  # as all of a noun phrase
+    prominent: int  # in the title or the keywords
+    noun_phrase: float  # the share of its uses in abstracts that look like a term
+    in_entity: float
+    bound: float  # the largest share that one longer phrase has
+
+
+@cache
+def _background() -> dict[str, int]:
+    lines = gzip.decompress(BACKGROUND.read_bytes()).decode().splitlines()
+    return {key: int(rate) for key, _, rate in (line.partition("\t") for line in lines)}
+
+
+def keyness(found: Evidence, papers: int) -> float:
+    """How many times commoner it is here than in English and science at large."""
+    return found.papers / papers * 1e6 / _background().get(term_key(found.name), _RARE)
+
+
+def is_term(found: Evidence, papers: int) -> bool:
+    if found.given:
+        return True
+    if found.noun_phrase < 1 / 3 or _is_half(found):
+        return False
+    # What titles speak of is a subject, even if the tagger passes over it, as it does places.
+    is_subject = found.prominent >= 2 or (found.prominent and found.papers >= 3)
+    if found.in_entity < 0.25 and not is_subject:
+        return False
+    named = name_words(found.name)
+    if not named or named[-1].key in _EMPTY_HEADS or is_modifier(named):
+        return False
+    if is_generic(found.name) and not (is_subject and named[-1].key in BARE_NOUNS):
+        return False
+    if papers <= FEW_PAPERS:
+        return True
+    if len(named) == 1:  # an everyday word must be what some paper is about
+        if named[0].key in UNITS:
+            return False
+        return found.papers > 1 and keyness(found, papers) >= (2 if found.prominent else 30)
+    if found.prominent:
+        return found.papers > 1 or found.uses > 2
+    is_loose = named[-1].key in _PLAIN_HEADS or bool(_OWNER.search(found.name))
+    return found.papers > (3 if is_loose else 1)
+
+
+def _is_half(found: Evidence) -> bool:
+    """Whether it is only a part of other terms: "force microscopy", "large-scale"."""
+    if _is_symbol(found.name):
+        return False
+    is_compound = "-" in found.name and " " not in found.name and not found.prominent
+    if found.bound >= BOUND or is_compound:
+        return found.whole < (min(found.papers / 2, 5) if is_compound else 3)
+    if found.name.isalpha() and found.name.islower():
+        return found.whole < min(found.papers / 5, 4)
+    return not found.whole and not (found.prominent and found.papers >= 3 and found.bound < 0.5)
+
+
+def score(found: Evidence, papers: int) -> float:
+    """In many papers, but few elsewhere; standing alone; in titles; and more than a plain word."""
+    named = name_words(found.name)
+    alone = (found.whole + 0.5) / (found.papers + 1)
+    prominent = (found.prominent + 0.25) / (found.papers + 2)
+    is_plain = named[-1].key in GENERIC_NOUNS if named[1:] else not _is_symbol(found.name)
+    form = 2 if found.given or not is_plain else 1
+    return found.papers**0.7 * log(1 + keyness(found, papers)) * alone * sqrt(prominent) * form
+
+
+def _is_symbol(name: str) -> bool:
+    """A formula or a short form, which is a term even if it only ever modifies another: FePt."""
+    return " " not in name and all(not part[1:].islower() for part in name.split("-"))
