@@ -112,7 +112,6 @@ workflows:
   ner-tables: [convert-ner, convert-stm, run-ner-tables, run-stm-tables]
   ner-grid: [convert-ner, run-ner-grid]
   graph-tables: [convert-stm, run-stm-tables, convert-links, score-graph, score-abbreviations]
-  # Needs en_core_web_sm, for the noun chunks.
   term-tables: [score-terms]
   # Needs the `experimental` extra; see docs/ecosystem.md.
   experimental:

@@ -12,9 +12,9 @@ from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import spacy
-
 from spacy_corefner import Graph
+from spacy_corefner.terms.phrases import runs
+from spacy_corefner.terms.words import read_sentences, spell
 
 # Names and papers, in rank order.
 Ranking = list[tuple[list[str], set[str]]]
@@ -43,13 +43,15 @@ def our_terms(graph: Graph) -> Ranking:
     return [([t.name, *t.aliases], papers[t.id]) for t in graph.terms(top=None).itertuples()]
 
 
-def noun_chunks(papers: list[dict], pipeline: str) -> Ranking:
+def noun_chunks(graph: Graph) -> Ranking:
+    """Each longest run of adjectives and nouns that ends in a noun, by the graph's own tags."""
     found = defaultdict(set)
-    docs = spacy.load(pipeline, exclude=["ner"]).pipe(paper["text"] for paper in papers)
-    for paper, doc in zip(papers, docs, strict=True):
-        for chunk in doc.noun_chunks:
-            if name := compared(chunk[chunk[0].pos_ in ("DET", "PRON") :].text):
-                found[name].add(paper["id"])
+    sql = "SELECT id, text, grammar FROM documents JOIN _grammar ON doc = id"
+    for id_, text, grammar in graph.sql(sql).itertuples(index=False):
+        for run in (run for sentence in read_sentences(text, grammar) for run in runs(sentence)):
+            kinds = "".join("J" if word.tag == "VBN" else word.tag[0] for word in run)
+            for chunk in re.finditer("[JN]*N", kinds):
+                found[compared(spell(run[chunk.start() : chunk.end()]))].add(id_)
     return [([name], found[name]) for name in sorted(found, key=lambda n: (-len(found[n]), n))]
 
 
@@ -66,7 +68,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("collections", type=Path, help="a folder of them")
     parser.add_argument("--model", default="science")
-    parser.add_argument("--chunker", default="en_core_web_sm", help="a pipeline with a parser")
     parser.add_argument("--graphs", type=Path, help="keep the graphs here, and use those there")
     args = parser.parse_args()
     if not (paths := sorted(args.collections.glob("*.jsonl"))):
@@ -78,8 +79,7 @@ def main() -> None:
         with TemporaryDirectory() as folder:
             file = Path(args.graphs or folder, f"{path.stem}.duckdb")
             graph = Graph(file) if file.exists() else Graph.build(file, records, model=args.model)
-            rankings = {"terms": our_terms(graph)}
-        rankings["noun chunks, counted"] = noun_chunks(papers, args.chunker)
+            rankings = {"terms": our_terms(graph), "noun chunks, counted": noun_chunks(graph)}
         for method, ranking in rankings.items():
             print(f"| {' | '.join([path.stem, method, *figures(ranking, papers)])} |", flush=True)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..concepts.keys import is_generic
+from ..text.vocabulary import is_word
 from ..text.wordlists import BARE_NOUNS, GENERIC_NOUNS, UNITS, words
 from .shapes import is_modifier
 from .words import name_words, term_key
@@ -20,6 +21,8 @@ _RARE = 30
 FEW_PAPERS = 30
 # A phrase is half of a longer one that has this share of its uses.
 BOUND = 0.75
+# At least this share of a term's uses are noun phrases, by their tags.
+AS_NOUN_PHRASE = 1 / 3
 # After these a phrase says something of a term, and is none: "simulation results".
 _EMPTY_HEADS = words(
     "amount aspect concern context evidence example extent finding improvement increase issue "
@@ -57,7 +60,7 @@ def keyness(found: Evidence, papers: int) -> float:
 def is_term(found: Evidence, papers: int) -> bool:
     if found.given:
         return True
-    if found.noun_phrase < 1 / 3 or _is_half(found):
+    if found.noun_phrase < AS_NOUN_PHRASE or _is_half(found):
         return False
     # What titles speak of is a subject, even if the tagger passes over it, as it does places.
     is_subject = found.prominent >= 2 or (found.prominent and found.papers >= 3)
@@ -70,14 +73,22 @@ def is_term(found: Evidence, papers: int) -> bool:
         return False
     if papers <= FEW_PAPERS:
         return True
-    if len(named) == 1:  # an everyday word must be what some paper is about
-        if named[0].key in UNITS:
-            return False
-        return found.papers > 1 and keyness(found, papers) >= (2 if found.prominent else 30)
+    if len(named) == 1:
+        return found.papers > 1 and named[0].key not in UNITS and _stands_out(found, papers)
     if found.prominent:
         return found.papers > 1 or found.uses > 2
     is_loose = named[-1].key in _PLAIN_HEADS or bool(_OWNER.search(found.name))
-    return found.papers > (3 if is_loose else 1)
+    return found.whole > 1 and found.in_entity > 0.5 and (found.papers > 3 or not is_loose)
+
+
+def _stands_out(found: Evidence, papers: int) -> bool:
+    """Of one word. An everyday word must be what some paper is about, or be far commoner here."""
+    is_everyday = found.name.islower() and is_word(found.name)
+    if is_everyday and found.in_entity < 0.5 and found.prominent < 3:
+        return False
+    if found.prominent:
+        return keyness(found, papers) >= 2
+    return keyness(found, papers) >= (100 if is_everyday else 30)
 
 
 def _is_half(found: Evidence) -> bool:
@@ -87,8 +98,8 @@ def _is_half(found: Evidence) -> bool:
     is_compound = "-" in found.name and " " not in found.name and not found.prominent
     if found.bound >= BOUND or is_compound:
         return found.whole < (min(found.papers / 2, 5) if is_compound else 3)
-    if found.name.isalpha() and found.name.islower():
-        return found.whole < min(found.papers / 5, 4)
+    if " " not in found.name and found.papers >= 20 and found.whole < 2:
+        return True  # "magnetic"
     return not found.whole and not (found.prominent and found.papers >= 3 and found.bound < 0.5)
 
 

@@ -33,7 +33,7 @@ _KINDS = words("alternative common effective first general major multiple second
 _DEGREES = (DEGREES | _KINDS) - words("finite negative positive")
 _PRAISE = (GENERIC_MODIFIERS | QUANTIFIERS | NUMBERS) - _DEGREES | _MERITS
 _ADJECTIVE = re.compile(r"(?:al|ic|ary|ive|ous|ar|ed|nt|ble)$")
-_NEVER_NOUN = re.compile(r"(?:[^s]sional|[^eb]ed)$")
+_NEVER_NOUN = re.compile(r"(?:[^s]sional|ically|[^eb]ed)$")
 _AMOUNT = re.compile(r"(?:[a-z]+-)?\d[\d.,]*[a-z]*")
 
 

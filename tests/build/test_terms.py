@@ -78,7 +78,7 @@ def test_a_term_counts_wherever_it_is_used(records, run):
     assert graph.uses("thin film")["text"].tolist() == ["thin films", "thin film", "Thin Films"]
     assert graph.uses("magnetic properties")["text"][0] == "magnetic and optical properties"
 
-    assert "a - 2\n" in run("papers", "g.duckdb", "FePt", "thin film")
+    assert "a - 2 -\n" in run("papers", "g.duckdb", "FePt", "thin film")
     assert "FePt Material 2" in run("terms", "g.duckdb")
     found = run("search", "g.duckdb", "FePt")
     assert found.startswith("Term: FePt") and "concepts FePt dots (1); FePt thin films (1)" in found

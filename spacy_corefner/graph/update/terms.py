@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from ...records.clusters import merge_groups
 from ...terms.names import Spelling, broader_key, choose_names
-from ...terms.ranking import BOUND, FEW_PAPERS, Evidence, is_term, score
+from ...terms.ranking import AS_NOUN_PHRASE, BOUND, FEW_PAPERS, Evidence, is_term, score
 from ...terms.shapes import Shape
 from ...terms.words import name_words, term_key
 from ..query.read import stream
@@ -131,11 +131,12 @@ WITH by_paper AS (
 )
 SELECT term, spellings, coalesce(label, '{NO_TYPE}'), keyword,
     papers, uses, given, whole, prominent,
-    (plain + if(term IN (FROM fixed), graded, 0)) / greatest(in_prose, 1),
+    (plain + if(term IN (FROM fixed), graded, 0)) / greatest(in_prose, 1) AS noun_phrase,
     in_entity / greatest(in_prose, 1), coalesce(bound.n, 0) / greatest(in_prose, 1)
 FROM sizes JOIN spellings USING (term) LEFT JOIN labels USING (term) LEFT JOIN bound USING (term)
--- Most phrases are in one paper, and need not travel to be refused.
-WHERE papers > 1 OR prominent > 0 OR given > 0 OR $few OR term IN (SELECT term FROM joined)
+-- Most phrases need not travel to `is_term` to be refused.
+WHERE given > 0 OR term IN (SELECT term FROM joined)
+    OR (noun_phrase >= {AS_NOUN_PHRASE}::DOUBLE AND (papers > 1 OR prominent > 0 OR $few))
 """
 
 _STORE = """
@@ -204,8 +205,8 @@ def _count_terms(graph: Connection) -> None:
             name = own.get(NAME) or own.get(OWN) or names[0]
             names = [name, *(each for each in names if each.lower() != name.lower())]
         if HIDE not in own and (own or is_term(evidence, papers)):
-            label, value = own.get(TYPE) or label, round(score(evidence, papers), 4)
-            found.append(_Term(number, names, label, evidence.papers, keywords, value))
+            label, worth = own.get(TYPE) or label, round(score(evidence, papers), 4)
+            found.append(_Term(number, names, label, evidence.papers, keywords, worth))
     _store(graph, found)
     rulings = (
         (*rule, _id(numbers[rule.name]), *before.get(numbers[rule.name], (None, None, 0)))
