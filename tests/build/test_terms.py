@@ -204,3 +204,13 @@ def test_a_frame_keeps_its_other_columns_whatever_its_text_is_called(desk):
     graph = build(pandas.DataFrame([row]))
     assert '"Funder": "None such"' in graph.sql("FROM documents")["extra"][0]
     assert sorted(graph.terms()["name"]) == ["casting", "zinc"]
+
+
+def test_workers_find_the_same_phrases(records):
+    # Fewer documents than this are read in the build's own process.
+    filler = [{"id": f"x{i}", "text": "None."} for i in range(1001)]
+    before = content(graph := build(records + filler))
+    with duckdb.connect("g.duckdb") as connection:
+        connection.execute("UPDATE _read SET version = 0; DELETE FROM terms")
+    graph.add([], workers=1)
+    assert before[0] and content(graph) == before
