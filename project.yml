@@ -387,7 +387,7 @@ commands:
     script:
       - >-
         python scripts/gum_names.py '${vars.assets}'
-        --score general training/ner/conll2003/best-0/model-last dslim/bert-base-NER
+        --score general general-small training/ner/conll2003/best-0/model-last dslim/bert-base-NER
     deps:
       - "scripts/gum_names.py"
       - "spacy_corefner/corpora/checksums.json"

@@ -14,7 +14,7 @@ import runs
 import spacy
 from spacy.tokens import Doc, DocBin, Span
 
-import spacy_corefner
+from spacy_corefner.build.models import load_model
 from spacy_corefner.corpora import conllu
 from spacy_corefner.corpora.splits import CORPORA
 from spacy_corefner.records.record import Entity, Record
@@ -116,7 +116,7 @@ def peer_entities(records: list[Record]) -> list[list[Entity]]:
 
 
 def our_entities(model: str, records: list[Record]) -> list[list[Entity]]:
-    nlp = spacy_corefner.load(model) if model == "general" else spacy.load(model)
+    nlp = load_model(model)
     return [record.ents or [] for record in runs.predict(runs.with_features(nlp), records)]
 
 
@@ -151,7 +151,7 @@ def main() -> None:
     parser.add_argument("assets", type=Path)
     job = parser.add_mutually_exclusive_group(required=True)
     job.add_argument("--write", type=Path, help="write the commercial genres' training texts here")
-    job.add_argument("--score", nargs="+", metavar="M", help=f"general, a folder, or {PEER}")
+    job.add_argument("--score", nargs="+", metavar="M", help=f"a model's name, a folder, or {PEER}")
     parser.add_argument("--split", default="test", choices=["dev", "test"])
     args = parser.parse_args()
     splits = CORPORA["gum"](args.assets, True)

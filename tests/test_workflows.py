@@ -30,7 +30,7 @@ def test_every_step_file_and_variable_exists():
     steps = {step for workflow in project["workflows"].values() for step in workflow}
     assert steps <= {command["name"] for command in project["commands"]}
     assert set(re.findall(r"\$\{vars\.(\w+)\}", text)) == set(project["vars"])
-    files = set(re.findall(r"(?:configs|scripts)/[\w.-]+", text))
+    files = set(re.findall(r"(?:configs|scripts)/[\w./-]+", text))
     assert files and [name for name in files if not (ROOT / name).is_file()] == []
 
 

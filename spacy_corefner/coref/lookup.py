@@ -5,7 +5,7 @@ from collections import Counter
 
 from spacy.tokens import Doc, Span, Token
 
-from ..models.grammar import read_docs
+from ..models.grammar import read_aside
 from ..records.clusters import Bounds, scored_clusters
 from ..records.groups import WatchfulGroup
 from ..text.phrases import Phrase
@@ -145,7 +145,7 @@ class _Index:
 
     def named(self, doc: Doc, number: int) -> tuple[str, Bounds]:
         if self._names is None:
-            naming = Naming(read_docs([doc])[0], self.clusters)
+            naming = Naming(read_aside(doc), self.clusters)
             self._names = [naming.describe(i) for i in range(len(self.clusters))]
         return self._names[number]
 

@@ -9,6 +9,7 @@ from ..text.lexicon import DETERMINERS, PRONOUNS
 from ..text.plurals import is_plural
 from ..text.reading import Reading
 from ..text.tags import ADJECTIVES, ADVERBS, NOUNS
+from ..text.vocabulary import is_often_verb
 from ..text.wordlists import INDEFINITE_PRONOUNS, words
 
 _THIRD_PERSON = words("he him his she her hers it its they them their theirs")
@@ -17,6 +18,10 @@ _EITHER_SEX = [{"he", "she"}, {"his", "her"}, {"him", "her"}, {"his", "hers"}]
 _OPENS_OBJECT = DETERMINERS | PRONOUNS | INDEFINITE_PRONOUNS
 _IN_NOUN_GROUP = NOUNS | ADJECTIVES | {"CD", "$", "VBG"}
 _PAST = ("VBN", "VBD")
+# The tagger sees too few of "gave her flowers", "made her laugh" and "paid her back" to learn them.
+_GIVING = words("give gives giving gave given send sent offer offered bought brought handed")
+_CAUSING = words("make makes making made let lets help helped see saw seen hear heard watched")
+_RETURNING = words("pay paid call called take took bring get got want win won hold held welcomed")
 
 
 class Name(NamedTuple):
@@ -88,6 +93,14 @@ def _owns(reading: Reading, her: Token) -> bool:
     quoted = first.text in ('"', "'") and bool(her.whitespace_) and not her.nbor().whitespace_
     leads = quoted or first.tag in ADVERBS or first.tag in _PAST  # her newly built house
     group = first.tag in _IN_NOUN_GROUP or (leads and second.tag in {*_IN_NOUN_GROUP, *_PAST})
+    if second.tag not in _IN_NOUN_GROUP:
+        verb = her.doc[her.i - 1].lower_ if her.i else ""
+        if first.text == "back":
+            return verb not in _RETURNING and verb not in _GIVING
+        if verb in _GIVING and first.tag == "NNS" and second.text not in ("to", "away", "back"):
+            return False
+        if verb in _CAUSING and is_often_verb(first.text):
+            return False
     return group and (quoted or reading.tag_at(her.i) != "PRP")
 
 

@@ -2,7 +2,7 @@
 
 from spacy.tokens import Doc, Token
 
-from ..models.grammar import read_docs
+from ..models.grammar import read_aside
 from ..records.clusters import read_clusters
 from .best_names import Naming
 
@@ -19,7 +19,7 @@ def resolve_text(doc: Doc) -> str:
     clusters = read_clusters(doc)
     if not clusters:
         return text
-    naming = Naming(read_docs([doc])[0], clusters)
+    naming = Naming(read_aside(doc), clusters)
     parts, position = [], 0
     for i, number in sorted(naming.pronouns.items()):
         name = naming.name(number)

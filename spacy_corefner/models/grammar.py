@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 
 from ..bundled import ENCODER_FOLDER, SMALL
 from ..nn.grammar import GrammarReader, Readouts
-from ..text.grammar import Parsed
+from ..text.grammar import GRAMMAR_KEY, Parsed
 from ..text.heads import HIGHEST
 from ..text.reading import Reading
 from ..text.tags import TAGS
@@ -18,7 +18,7 @@ from ..text.words import LINE, PARAGRAPH, RUNS_ON, STOP, Word
 from .batching import batch_words, in_batches
 from .encoder.layer import Settings
 from .int8_head import in_int8
-from .threads import torch_threads
+from .threads import torch_threads, within_share
 from .word_forms import word_forms
 
 FILE = ENCODER_FOLDER / "grammar.safetensors"
@@ -26,9 +26,10 @@ WIDTH = 160
 _PASSAGE = 1200  # words
 # The log odds that a new sentence needs. A line break that no wrap explains is strong evidence,
 # and the encoder does not see it.
-_NEEDED = {RUNS_ON: float("inf"), STOP: 0.0, LINE: -6.0, PARAGRAPH: float("-inf")}
+_NEEDED = {RUNS_ON: float("inf"), STOP: 0.0, LINE: -9.0, PARAGRAPH: float("-inf")}
 
 
+@within_share()
 def read_docs(docs: Iterable[Doc], like: Settings | None = None) -> list[Reading]:
     """Their readings, with a grammar for those that lack one. `like` is a component's encoder,
     whose backend and kept vectors the small encoder then shares."""
@@ -41,6 +42,16 @@ def read_docs(docs: Iterable[Doc], like: Settings | None = None) -> list[Reading
         device = vectors[0].device
         parse(_model(device, small.int8_heads and not batch_words(device)), unread, vectors)
     return readings
+
+
+def read_aside(doc: Doc) -> Reading:
+    """The same, for a function that leaves its Doc as it is."""
+    before = doc.user_data.get(GRAMMAR_KEY)
+    (reading,) = read_docs([doc])
+    reading.tags  # noqa: B018 (a reading keeps what it has worked out)
+    if before is None:
+        doc.user_data.pop(GRAMMAR_KEY, None)
+    return reading
 
 
 def parse(model: torch.nn.Module, readings: list[Reading], vectors: list[torch.Tensor]) -> None:

@@ -17,6 +17,13 @@ def available_threads() -> int:
 
 
 @contextmanager
+def within_share() -> Iterator[None]:
+    """Keep all of torch's work to `available_threads`."""
+    with torch_threads(available_threads()):
+        yield
+
+
+@contextmanager
 def torch_threads(count: int) -> Iterator[None]:
     before = torch.get_num_threads()
     if before == count:  # Setting it, even to the same, empties torch's cache of kernels.

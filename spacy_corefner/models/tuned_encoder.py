@@ -16,7 +16,7 @@ from ..text.words import read_words
 from .bridge import HeadShim, shim_of
 from .encoder.layer import Settings, by_token, checked_layers
 from .encoder.spelling import spell
-from .threads import available_threads, torch_threads
+from .threads import available_threads, torch_threads, within_share
 
 if TYPE_CHECKING:
     from .encoder.pieces import Splitter
@@ -69,6 +69,7 @@ def init(model: Model, X: Any = None, Y: Any = None) -> None:
     model.set_dim("nO", pretrained.config.hidden_size, force=True)
 
 
+@within_share()
 def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], Callable]:
     from .encoder.torch_backend import run_model
 

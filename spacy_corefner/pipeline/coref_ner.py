@@ -19,6 +19,7 @@ from ..models.bundled import bundled_file, read_facts
 from ..models.encoder import DEFAULT_ENCODER
 from ..models.labels import allowed_tags, only_labels_learn, relabel, with_fresh_tags
 from ..models.tagger import free_tags, gold_tags, make_input, read_tags
+from ..models.threads import within_share
 from ..models.word_forms import gold_to_words
 from ..records.clusters import Bounds, has_clusters, read_clusters
 from ..text.latex import find_formulas
@@ -140,6 +141,7 @@ class CorefNER(HeadPipe):
                 weights = relabel(weights, old, self.cfg["labels"])
             shim.load(shim.cfg, weights)
 
+    @within_share()
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         self.ensure_weights()
         labels = [self.label_map.get(label, label) for label in self.cfg["labels"]]

@@ -14,6 +14,7 @@ from ..models.bridge import Job, shim_of
 from ..models.encoder import DEFAULT_ENCODER
 from ..models.linking import Chain, find_anaphors, join_distant, link
 from ..models.resolver import CONTEXT, make_passages
+from ..models.threads import within_share
 from ..models.word_forms import gold_to_words
 from ..nn.ranker import SINGLETON
 from ..records.clusters import Bounds, read_clusters, write_clusters
@@ -58,6 +59,7 @@ class CorefResolver(HeadPipe):
             shim = shim_of(self.model)
             shim.load(shim.cfg, weights)
 
+    @within_share()
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         self.ensure_weights()
         readings = self.read(docs)

@@ -17,7 +17,7 @@ _FULL = 0.8
 
 def own_lines(text: str) -> Iterator[tuple[int, bool]]:
     """The first character of each line that no wrap explains, and whether it surely starts anew,
-    as in a list or in notes. In prose, only the words can tell."""
+    as in a list or in notes. In prose, the words have a say too."""
     for paragraph in _PARAGRAPH.finditer(text) if "\n" in text else ():
         lines = list(_LINE.finditer(text, *paragraph.span()))
         width = max(len(line[0].rstrip()) for line in lines)
@@ -27,12 +27,14 @@ def own_lines(text: str) -> Iterator[tuple[int, bool]]:
         ]
         wrapped = any(full and _runs_on(line, after) for line, after, full in breaks)
         for line, after, full in breaks:
-            prose = _STOP.search(text, line.start(), after.end())
-            wide = full and width >= _NARROWEST
-            if not (_runs_on(line, after) or (full and wrapped) or (wide and prose)):
-                yield after.start(2), not (prose or wide)
+            prose, wide = bool(_STOP.search(text, line.start(), after.end())), width >= _NARROWEST
+            if _runs_on(line, after) or (full and (wrapped or wide)):
+                continue
+            if wide or not prose:
+                yield after.start(2), not prose
 
 
 def _runs_on(line: re.Match[str], after: re.Match[str]) -> bool:
     last = line[0].rsplit(maxsplit=1)[-1]
-    return after[2].islower() or last in FUNCTION_WORDS or last[-1] in ",-"
+    rest = after[2].islower() or _STOP.search(after[2])  # of a sentence from the line before
+    return bool(rest) or last in FUNCTION_WORDS or last[-1] in ",-"

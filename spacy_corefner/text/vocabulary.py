@@ -22,6 +22,13 @@ def is_ending(letters: str) -> bool:
     return letters in _ranks()
 
 
+def is_often_verb(word: str) -> bool:
+    """Whether it has a form in -ing that is nearly as common: "laugh", but not "point" or "bed"."""
+    ranks = _ranks()
+    form = word if word.endswith("ing") and len(word) > 5 else f"{word.removesuffix('e')}ing"
+    return ranks.get(_SPACE + form, 3 * len(ranks)) < 3 * ranks.get(_SPACE + word, 0)
+
+
 def prefers_lower_case(word: str, slack: int = 1) -> bool:
     """True for "carbon", false for "oslo" and "apple", and for a rare word. With `slack`, its
     capitalised form may be that many times commoner."""

@@ -213,7 +213,9 @@ def count(records, field):
 
 def test_the_real_stm(shared_assets):
     splits = CORPORA["stm"](shared_assets, True)
-    assert [len(records) for records in splits.values()] == [80, 10, 20] * 5
+    assert [len(records) for records in splits.values()] == [80, 10, 20] * 5 + [50]
+    tested = {record.id for fold in range(5) for record in splits[f"fold_{fold}/test"]}
+    assert tested.isdisjoint(record.id for record in splits["untested"])
     records = splits["fold_0/train"] + splits["fold_0/dev"] + splits["fold_0/test"]
     assert (count(records, "ents"), count(records, "clusters")) == (6127, 908)
     assert sum(len(cluster) for record in records for cluster in record.clusters) == 2577

@@ -109,6 +109,10 @@ def test_pronouns_become_names(markup, right):
         "We read X's last book.",
         "We made X laugh.",
         "We made X's bed.",
+        "We made X's point.",
+        "We heard X cry.",
+        "We saw X's face.",
+        "We sent X letters.",
         "We saw X running.",
         "We drove X home.",
         "We sold X's home.",
@@ -136,7 +140,8 @@ def test_her_is_an_object_or_a_possessive(right):
 
 def test_a_tag_settles_her():
     doc = marked("[1 Mira] came. We saw [1 her] duck.")
-    assert resolve_text(doc).endswith("Mira's duck.")
+    before = doc.to_bytes()
+    assert resolve_text(doc).endswith("Mira's duck.") and doc.to_bytes() == before
     doc[5].tag_ = "PRP"
     assert resolve_text(doc).endswith("Mira duck.")
 

@@ -12,6 +12,7 @@ from spacy.training import Example
 from spacy_corefner import CorefnerError
 from spacy_corefner.models.char_word import build_char_word_encoder
 from spacy_corefner.models.cluster_words import cluster_words
+from spacy_corefner.text.reading import Reading
 
 TEXT = "the new alloy broke it and Edda Marsh met Marsh or Edda in the US"
 
@@ -29,7 +30,8 @@ TEXT = "the new alloy broke it and Edda Marsh met Marsh or Edda in the US"
     ],
 )
 def test_which_words_a_cluster_joins(clusters, mention_words, mask, groups):
-    assert cluster_words(TEXT.split(), clusters, mention_words, mask) == groups
+    reading = Reading(Doc(spacy.blank("en").vocab, TEXT.split()))
+    assert cluster_words(reading, TEXT.split(), clusters, mention_words, mask) == groups
 
 
 def with_vectors(width):

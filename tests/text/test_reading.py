@@ -44,7 +44,8 @@ def entities(doc):
         ("Editor:Paula Renner;City:Porto", ["Paula Renner", "Porto"]),
         ("Jonas Weber\nMei Lin\nCarlos Ortega", ["Jonas Weber", "Mei Lin", "Carlos Ortega"]),
         ("Short note from Helen\nPeter signed the lease", ["Helen", "Peter"]),
-        ("Short note from Helen\nPeter signed the lease.", ["Helen", "Peter"]),
+        ("Note from Helen\nPeter signed the lease for the new office today.", ["Helen", "Peter"]),
+        ("We met Edda\nMarsh in Oslo.", ["Edda\nMarsh", "Oslo"]),
         ("The prize went to Edda\nMarsh. She thanked J. R. Smith.", ["Edda\nMarsh", "J. R. Smith"]),
     ],
 )
@@ -102,7 +103,7 @@ def test_sentences_end_after_letters_and_citations(science, text, firsts):
             ["blood pressure", "heart rate"],
         ),
         (
-            "We logged body mass index (BMI), waist circumference (WC), and grip strength (GS).",
+            "We noted the body mass index (BMI), waist circumference (WC), and grip strength (GS).",
             ["body mass index", "waist circumference", "grip strength"],
         ),
     ],

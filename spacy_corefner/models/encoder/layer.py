@@ -16,6 +16,7 @@ from thinc.types import Floats2d
 from ...bundled import ROBERTA, SMALL
 from ...errors import CorefnerError
 from ...text.words import read_words
+from ..threads import within_share
 from .checkpoint import Checkpoint, find_checkpoint
 from .store import FeatureStore
 
@@ -101,6 +102,7 @@ def init(model: Model, X: Any = None, Y: Any = None) -> None:
     model.set_dim("nO", model.attrs["settings"].load().width, force=True)
 
 
+@within_share()
 def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], Callable]:
     encoded = model.attrs["settings"].encode(docs)
     rows = by_token(docs, torch.cat(encoded).float()) if docs else []
