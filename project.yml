@@ -21,7 +21,7 @@ vars:
   # training/source/model-last.
   source: "general"
   # Its file or folder. When that changes, the resolver is trained again.
-  source_files: "spacy_corefner/weights/general/coref_resolver.safetensors"
+  source_files: "spacy_corefner/weights/general"
   # What the `source` workflow trains on: ontogum, gum or ontonotes, and which of its files.
   source_corpus: "ontogum"
   source_train: "train-commercial"

@@ -43,7 +43,7 @@ def example(nlp, text, ents, clusters):
     return Example(nlp.make_doc(text), gold)
 
 
-def train(nlp, examples, steps=60):
+def train(nlp, examples, steps=100):
     fix_random_seed(0)
     nlp.initialize(lambda: examples)
     optimizer = Adam(0.01, use_averages=True)
