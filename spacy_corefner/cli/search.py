@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Mapping
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -89,12 +90,18 @@ def run(args: argparse.Namespace, console: Console) -> int:
     return 0
 
 
+def _print_facts(title: str, rule: str, facts: Mapping[str, str | None]) -> None:
+    title = printable(title)
+    print(f"{title}\n{rule * min(len(title), 79)}")
+    for name, text in facts.items():
+        if text:
+            print(wrapped(text, f"  {name:<11}"))
+
+
 def _print_term(graph: "Connection", id_: str, top: int) -> None:
     from ..graph.query import terms
 
     term = terms.term(graph, id_)
-    title = printable(f"Term: {term.name}")
-    print(f"{title}\n{'-' * min(len(title), 79)}")
     facts = {
         "id": term.id,
         "type": term.label,
@@ -105,9 +112,7 @@ def _print_term(graph: "Connection", id_: str, top: int) -> None:
         "narrower": "; ".join(term.narrower[:top]),
         "concepts": "; ".join(f"{name} ({n:,})" for name, n in terms.concepts(graph, id_, top)),
     }
-    for name, text in facts.items():
-        if text:
-            print(wrapped(text, f"  {name:<11}"))
+    _print_facts(f"Term: {term.name}", "-", facts)
     print(
         "\nPapers" + f" ({top:,} of {term.documents:,}; --top shows more)" * (term.documents > top)
     )
@@ -127,8 +132,6 @@ def _is_proper_name(match: "Match") -> bool:
 def _print_concept(graph: "Connection", match: "Match", args: argparse.Namespace) -> None:
     from ..graph.query import search
 
-    title = printable(f"{match.name} ({match.label})")
-    print(f"{title}\n{'=' * min(len(title), 79)}")
     names = [alias for alias in search.aliases(graph, match.id) if alias != match.name]
     if len(names) > _ALIASES:
         names[_ALIASES:] = [f"and {len(names) - _ALIASES:,} more, which --explain lists"]
@@ -140,9 +143,7 @@ def _print_concept(graph: "Connection", match: "Match", args: argparse.Namespace
         "aliases": "; ".join(names),
         "domains": "; ".join(f"{domain} ({count:,})" for domain, count in domains.items()),
     }
-    for name, text in facts.items():
-        if text:
-            print(wrapped(text, f"  {name:<11}"))
+    _print_facts(f"{match.name} ({match.label})", "=", facts)
     if args.explain:
         _print_merges(search.merges(graph, match.id))
     if neighbours := search.neighbours(graph, match.id, args.top, args.generic):

@@ -47,7 +47,7 @@ def read_head(
     )
 
 
-def save_head(model: Model, cfg: dict[str, Any], name: str, factory: str) -> Path:
+def save_head(model: Model, cfg: dict[str, Any], name: str, factory: str) -> None:
     shim, settings = shim_of(model), settings_of(model)
     assert settings is not None
     facts = json.dumps({"sizes": shim.cfg, "layers": settings.layers, "cfg": cfg})
@@ -55,4 +55,3 @@ def save_head(model: Model, cfg: dict[str, Any], name: str, factory: str) -> Pat
     path = bundled_file(name, factory, settings.name)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(save(weights, metadata={"facts": facts}))
-    return path

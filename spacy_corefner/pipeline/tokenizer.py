@@ -13,11 +13,10 @@ from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix
 
 from ..text.noise import Quiet, hide_noise
 
-_RULES = ("rules", "prefix_search", "suffix_search", "infix_finditer", "token_match", "url_match")
 # A long row of marks is one token. Taking them off one by one costs the square of their number.
-_RULE = r"[\W_]{20,}"
+_LONG_ROW = r"[\W_]{20,}"
 _SUFFIXES = [
-    rf"(?<![\W_]){_RULE}",
+    rf"(?<![\W_]){_LONG_ROW}",
     r"(?<=[^.]{2})\.",  # CsA. and $x$., but not U.S.
     r"(?<=^[^.])\.",
     r"(?<=[A-Za-z]{2})(?<!Cl|Br|OH|CN|SH|HS)-",  # UK- and US-based, but not an anion's charge
@@ -67,17 +66,21 @@ class QuietTokenizer(Tokenizer):
 def create_quiet_tokenizer() -> Callable[[Language], Tokenizer]:
     def create(nlp: Language) -> Tokenizer:
         stock = create_tokenizer()(nlp)
-        rules = {name: getattr(stock, name) for name in _RULES}
         defaults: Any = nlp.Defaults
         suffixes = [rf"(?<!\.){rule}" if rule == r"\.\.+" else rule for rule in defaults.suffixes]
-        rules["prefix_search"] = compile_prefix_regex([_RULE, *defaults.prefixes]).search
-        rules["suffix_search"] = compile_suffix_regex([*_SUFFIXES, *suffixes]).search
-        rules["infix_finditer"] = compile_infix_regex([*defaults.infixes, *_INFIXES]).finditer
         # A letter's full stop may be the sentence's. Only a model can tell, so it is a token.
-        rules["rules"] = {
+        rules = {
             text: rule for text, rule in stock.rules.items() if not re.fullmatch(r"\w\.", text)
         }
-        return QuietTokenizer(nlp.vocab, **rules)
+        return QuietTokenizer(
+            nlp.vocab,
+            rules=rules,
+            prefix_search=compile_prefix_regex([_LONG_ROW, *defaults.prefixes]).search,
+            suffix_search=compile_suffix_regex([*_SUFFIXES, *suffixes]).search,
+            infix_finditer=compile_infix_regex([*defaults.infixes, *_INFIXES]).finditer,
+            token_match=stock.token_match,
+            url_match=stock.url_match,
+        )
 
     return create
 

@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 from ...bundled import SMALL
 from ...nn.batches import pad, unpadded
 from ..batching import in_batches
-from ..threads import available_threads, torch_threads
+from ..threads import torch_threads, within_share
 from .checkpoint import Checkpoint, unpack
 from .pieces import Window, word_vectors
 
@@ -24,7 +24,7 @@ def read_model(checkpoint: Checkpoint, depth: int) -> Any:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        with torch_threads(available_threads()):
+        with within_share():
             if checkpoint.name != SMALL:
                 return AutoModel.from_pretrained(checkpoint.folder, num_hidden_layers=depth).float()
             config = AutoConfig.from_pretrained(checkpoint.folder, num_hidden_layers=depth)
