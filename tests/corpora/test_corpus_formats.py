@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -108,6 +109,10 @@ def labelled(record, entities):
     return [(record.text[entity.start : entity.end], entity.label) for entity in entities]
 
 
+def words(*texts):
+    return set(re.findall("[A-Za-z']+", " ".join(texts)))
+
+
 SAMPLES = {
     "a.conllu": CONLLU,
     "a.conll": ONTONOTES,
@@ -115,7 +120,21 @@ SAMPLES = {
     "a.ann": ANN,
     "a.iob": "-DOCSTART- O\n\nAna B-PER\nRuiz I-PER\nwon O\n. O\n\nOslo S-LOC\n",
 }
+DOCUMENTS = {"a.conllu": 2, "a.conll": 2, "a.json": 1, "a.ann": 1, "a.iob": 1}
 DAMAGE = st.sampled_from(["", "0", "9", "-1", "1e9", "null", *'()[]|-*#;"\t\n \0\xa0'])
+
+
+def read_damaged(folder, name, text, beside):
+    """Unless there is an error, each word must be read whose row or item the damage has spared."""
+    clean, errors = read(folder, {name: SAMPLES[name], **beside})
+    clean = [record.text for record in clean if name in record.place]
+    assert (len(clean), errors) == (DOCUMENTS[name], [])
+    records, errors = read(folder, {name: text, **beside})
+    if not errors:
+        spared = set(re.split("\n|, ", SAMPLES[name])) & set(re.split("\n|, ", text))
+        kept = [record.text for record in records if name in record.place]
+        assert kept and words(*spared) & words(*clean) <= words(*kept)
+    return records, errors
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -128,8 +147,7 @@ def test_a_damaged_corpus_gives_sound_spans_or_errors_with_a_place(tmp_path_fact
         text = text[:at] + new + text[at + length :]
     folder = tmp_path_factory.getbasetemp() / f"damaged-{name}"
     folder.mkdir(exist_ok=True)
-    records, errors = read(folder, {name: text} | ({"a.txt": TEXT} if name == "a.ann" else {}))
-    assert records or errors
+    records, errors = read_damaged(folder, name, text, {"a.txt": TEXT} if name == "a.ann" else {})
     assert all(error.startswith(str(folder / name)) for error in errors)
     for record in records:
         spans = [(e.start, e.end) for e in (record.ents or []) + (record.mentions or [])]
@@ -229,8 +247,8 @@ def test_a_damaged_file_gives_errors_or_sound_offsets(tmp_path_factory, data):
     start = data.draw(st.integers(0, len(samples[name])))
     end = start + data.draw(st.integers(0, 12))
     damaged = samples[name][:start] + data.draw(st.text("()-.19\t\n|", max_size=2))
-    files = {name: damaged + samples[name][end:], "a.txt": TEXT}
-    records, errors = read(tmp_path_factory.mktemp("damaged"), files)
+    folder, text = tmp_path_factory.mktemp("damaged"), damaged + samples[name][end:]
+    records, errors = read_damaged(folder, name, text, {"a.txt": TEXT})
     assert all(name in error and "\n" not in error for error in errors)
     for record in records:
         spans = [(e.start, e.end) for e in (record.ents or []) + (record.mentions or [])]

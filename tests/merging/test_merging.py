@@ -187,7 +187,8 @@ def test_links_depend_on_their_block_alone(names, count):
 @example(["a-a", "aa"])
 def test_any_name_can_be_scored(texts):
     names = {name_key(text): name(text, **dict.fromkeys(texts, 1)) for text in texts}
-    assert all(0.5 < link.score <= 1 for link in merge_names(names.values(), Merger.bundled()))
+    links = merge_names([*names.values(), *NAMES], Merger.bundled())
+    assert links and all(0.5 < link.score <= 1 for link in links)
 
 
 def test_the_networks_gradients_are_its_slopes():

@@ -71,6 +71,8 @@ def test_every_phrase_lies_in_its_text(pieces):
     record = Record(
         text, title=text, ents=[Entity(0, len(text), "M")], extra={"keywords": [text, 1]}
     )
-    for phrase in Paper(record).phrases():
+    phrases = list(Paper(record).phrases())
+    assert phrases or not term_key(text)
+    for phrase in phrases:
         assert phrase.key
         assert phrase.field == "keywords" or 0 <= phrase.start < phrase.end <= len(text)

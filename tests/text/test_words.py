@@ -68,8 +68,9 @@ def test_text_without_stops_still_has_sentences():
 @given(st.text(alphabet="ab A.$\\{}()_\n\t\u200b\x00é1", max_size=40))
 def test_words_are_in_order_and_none_is_blank(text):
     doc = nlp(text)
-    position = 0
-    for word in read_words(doc):
+    position, words = 0, read_words(doc)
+    assert sum(word.text.count("A") for word in words) == text.count("A")
+    for word in words:
         assert position <= word.start < word.end <= len(doc)
         assert word.text.strip()
         position = word.end
