@@ -8,6 +8,7 @@ from ..concepts.keys import name_key
 from ..text.latex import GREEK
 from ..text.lexicon import FUNCTION_WORDS
 from ..text.plurals import is_plural, singular
+from ..text.spelling import american
 from ..text.wordlists import GENERIC_NOUNS, UNITS, words
 
 # Fewer than the generic modifiers: "effective mass" and "specific heat" are terms.
@@ -37,21 +38,6 @@ _NEEDLESS_HEADS = dict.fromkeys(_MEANS | {"process"}, _ACTION) | dict.fromkeys(
 )
 _PROPERTY = re.compile(r"(?<!func)(?:tion)$|(?:sion|ing|ment|sis|ity|[ae]nce|ure|ness|th|ics|ory)$")
 _VERB_ENDING = re.compile(r"(?<=.{4})(?:at(?:ed|ing|ion)|e?ment|ed|ing|(?<=[st])ion)$")
-_AMERICAN = [
-    (re.compile(british), american)
-    for british, american in [
-        (r"(?<=...)our(?=$|al|ed|ing|hood|less|ful)", "or"),
-        (r"(?<=...[iy])s(?=e$|ed$|er$|ing$|ation|ab)", "z"),
-        (r"(?<=..[bt])re$", "er"),
-        (r"(?<=..[aeo])ll(?=ing$|ed$|er$)", "l"),
-        (r"(?<=[a-z])ae(?=[a-z]{2})|^oe", "e"),
-        (r"(?<=.log)ue$|(?<=gram)me$", ""),
-        (r"^sulph", "sulf"),
-        (r"^ageing", "aging"),
-        (r"^aluminium", "aluminum"),
-        (r"^grey", "gray"),
-    ]
-]
 _DIGITS = {
     word: str(number)
     for row in ("one two three four five six seven eight nine ten", "i II III IV v VI VII VIII IX")
@@ -122,8 +108,4 @@ def _spelt(word: str) -> str:
     if not word.isascii():
         letters = unicodedata.normalize("NFD", word)
         word = "".join(c for c in letters if not "\u0300" <= c <= "\u0333") or word
-    if not word.islower():
-        return word.lower()
-    for british, american in _AMERICAN:
-        word = british.sub(american, word)
-    return word
+    return american(word) if word.islower() else word.lower()
