@@ -23,6 +23,8 @@ FEW_PAPERS = 30
 BOUND = 0.75
 # At least this share of a term's uses are noun phrases, by their tags.
 AS_NOUN_PHRASE = 1 / 3
+# A score grows with this power of the term's papers.
+GROWTH = 0.7
 # After these a phrase says something of a term, and is none: "simulation results".
 _EMPTY_HEADS = words(
     "amount aspect concern context evidence example extent finding improvement increase issue "
@@ -110,7 +112,12 @@ def score(found: Evidence, papers: int) -> float:
     prominent = (found.prominent + 0.25) / (found.papers + 2)
     is_plain = named[-1].key in GENERIC_NOUNS if named[1:] else not _is_symbol(found.name)
     form = 2 if found.given or not is_plain else 1
-    return found.papers**0.7 * log(1 + keyness(found, papers)) * alone * sqrt(prominent) * form
+    return found.papers**GROWTH * log(1 + keyness(found, papers)) * alone * sqrt(prominent) * form
+
+
+def quality(score: float, papers: int) -> float:
+    """A score without the term's size: high for "shingled recording", and low for "gain"."""
+    return score / papers**GROWTH
 
 
 def _is_symbol(name: str) -> bool:

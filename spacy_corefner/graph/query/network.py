@@ -1,0 +1,103 @@
+"""The map: the best terms, linked by the papers that they share."""
+
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection as Connection
+
+from ...terms.ranking import FEW_PAPERS, GROWTH
+from .filters import EVERYTHING, Filter, select
+from .read import stream
+
+MAP_TERMS = 300
+
+# For the uses `a` and `b`: whether they have a word in common.
+OVERLAP = """
+a.doc = b.doc AND a.sentence = b.sentence AND a.start_char < b.end_char
+AND b.start_char < a.end_char
+"""
+
+# A filter lowers a term's score as it lowers its papers.
+_NODES = f"""
+CREATE OR REPLACE TEMP TABLE mapped AS
+SELECT id, name, label, papers, score * pow(papers / documents, {GROWTH}) AS worth, mean_year
+FROM terms JOIN (
+    SELECT term AS id, count(*) AS papers, avg(year) AS mean_year
+    FROM (SELECT DISTINCT term, doc, year FROM selected_uses SEMI JOIN typed USING (term))
+    GROUP BY term HAVING papers >= $fewest
+) USING (id)
+ORDER BY worth DESC, papers DESC, name, id LIMIT $top
+"""
+_PAIRS = f"""
+WITH uses AS MATERIALIZED (
+    FROM selected_uses SEMI JOIN mapped ON id = term
+), papers AS MATERIALIZED (
+    SELECT DISTINCT term, doc FROM uses
+), pairs AS (
+    SELECT a.term AS first, b.term AS second, count(*) AS shared
+    FROM papers a JOIN papers b ON a.doc = b.doc AND a.term < b.term GROUP BY ALL
+), overlapping AS (
+    SELECT a.term AS first, b.term AS second, count(DISTINCT a.doc) AS papers
+    FROM uses a JOIN uses b ON {OVERLAP} AND a.term < b.term GROUP BY ALL
+)
+SELECT first, second, shared, 2 * coalesce(papers, 0) > shared
+FROM pairs LEFT JOIN overlapping USING (first, second) WHERE shared >= $fewest
+ORDER BY first, second
+"""
+
+
+class Node(NamedTuple):
+    id: str
+    name: str
+    label: str
+    documents: int
+    score: float
+    year: float | None  # the mean of its papers'
+
+
+class Link(NamedTuple):
+    source: str
+    target: str
+    shared: int  # the papers that use both
+    strength: float
+    # Whether they mostly meet in one phrase, as "thin film" and "FePt thin film" do.
+    nested: bool
+
+
+class Network(NamedTuple):
+    papers: int
+    nodes: list[Node]  # in rank order
+    links: list[Link]
+
+
+def association(shared: int, first: int, second: int, papers: int) -> float:
+    """How many times more papers two terms share than chance would give them.
+
+    This is the association strength of van Eck and Waltman, scaled by the number of papers.
+    """
+    return shared * papers / (first * second)
+
+
+def fewest_shared(papers: int) -> int:
+    """The papers that two terms must share, unless the user says."""
+    return 1 if papers <= FEW_PAPERS else 2
+
+
+def term_network(
+    graph: Connection,
+    where: Filter = EVERYTHING,
+    top: int | None = MAP_TERMS,
+    min_count: int | None = None,
+) -> Network:
+    """The `top` terms, but for those that share `min_count` papers with none of the others."""
+    papers = select(graph, where)
+    fewest = min_count or fewest_shared(papers)
+    graph.execute(_NODES, {"fewest": fewest, "top": top})
+    ranked = stream(graph, "FROM mapped ORDER BY worth DESC, papers DESC, name, id")
+    nodes = [Node(*row) for row in ranked]
+    sizes = {node.id: node.documents for node in nodes}
+    links = [
+        Link(a, b, shared, association(shared, sizes[a], sizes[b], papers), nested)
+        for a, b, shared, nested in stream(graph, _PAIRS, fewest=fewest)
+    ]
+    linked = {id_ for link in links for id_ in link[:2]}
+    return Network(papers, [node for node in nodes if node.id in linked], links)
