@@ -1,7 +1,5 @@
 """`Graph`: building a graph in Python, and its answers as pandas data frames."""
 
-import sys
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
@@ -11,38 +9,40 @@ from typing import TYPE_CHECKING, Any
 from duckdb import DuckDBPyConnection as Connection
 from pandas import DataFrame
 
-from ..errors import CorefnerError, UsageError
-from ..graph.query import search, stats, terms
+from ..errors import CorefnerError
+from ..graph.query import search, stats
 from ..graph.store.file import open_graph
 from ..readers.objects import as_items
 from .building import build_graph, remove_documents
-from .messages import SHOWN, Messages, NothingToWrite, Summary, describe_os_error, in_python
+from .calls import PathName, as_path, call
+from .exporting import export_graph
+from .messages import Messages, Summary
 from .models import DEFAULT_MODEL
-from .options import Options, check_number
-from .outputs import MAX_MENTIONS, export_graph, opened, write_report, write_term_list
+from .options import Options
+from .outputs import MAX_MENTIONS, opened, write_report
+from .questions import Questions
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-PathName = str | PathLike[str]
 
 # Whole numbers that may be missing, which pandas would otherwise turn into floats.
 _OPTIONAL_COUNTS = ("documents", "mentions", "coreferent_mentions", "in_domain_concepts")
 
 
-class Graph:
+class Graph(Questions):
     """A concept graph's file. It is open only during a call, so it never holds up a build.
 
     A `concept` is an id or any name. A name stands for the first concept that `search` lists.
     """
 
     def __init__(self, path: PathName) -> None:
-        self.path = _path(path).absolute()
+        self.path = as_path(path).absolute()
         # What this object's last `build`, `add` or `remove` did.
         self.summary: Summary | None = None
         # A pipeline that is only in memory cannot be found again through the file.
         self._nlp: Language | None = None
-        with _call() as messages, opened(self.path, messages):
+        with call() as messages, opened(self.path, messages):
             pass
 
     def __repr__(self) -> str:
@@ -62,10 +62,10 @@ class Graph:
 
         `inputs` is a path, a data frame, or an iterable of paths, record dicts or Docs.
         """
-        if model is None and not _path(path).exists():
+        if model is None and not as_path(path).exists():
             model = DEFAULT_MODEL
-        with _call(verbose) as messages:
-            _build(_path(path), inputs, model, options, messages, keep_settings=False)
+        with call(verbose) as messages:
+            _build(as_path(path), inputs, model, options, messages, keep_settings=False)
         graph = cls(path)
         graph._remember(model, messages)
         return graph
@@ -80,7 +80,7 @@ class Graph:
     ) -> Summary:
         """Add to the graph. Its model and its settings stay, unless others are given."""
         model = self._nlp if model is None else model
-        with _call(verbose) as messages:
+        with call(verbose) as messages:
             with open_graph(self.path):  # it may have been deleted since
                 pass
             _build(self.path, inputs, model, options, messages, keep_settings=True)
@@ -89,7 +89,7 @@ class Graph:
     def remove(self, ids: str | int | Iterable[str | int], *, verbose: bool = False) -> Summary:
         """Take out the documents with these ids or DOIs. If one is unknown, none is taken out."""
         listed = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
-        with _call(verbose) as messages:
+        with call(verbose) as messages:
             remove_documents(self.path, map(str, listed), messages)
         return self._remember(self._nlp, messages)
 
@@ -100,11 +100,15 @@ class Graph:
         *,
         table: str | None = None,
         verbose: bool = False,
+        **options: Any,
     ) -> Path:
-        """Write the graph for another program, in the format that the name or `format` gives."""
-        with _call(verbose) as messages:
-            export_graph(self.path, _path(path), format, table, messages)
-        return _path(path)
+        """Write the graph for another program, in the format that the name or `format` gives.
+
+        The `options` are those of `topics`, for the formats that hold a network of terms.
+        """
+        with call(verbose) as messages:
+            export_graph(self.path, as_path(path), format, table, options, messages)
+        return as_path(path)
 
     def report(
         self,
@@ -114,36 +118,9 @@ class Graph:
         verbose: bool = False,
     ) -> Path:
         """Write one HTML page on which to explore the graph, by default beside it."""
-        with _call(verbose) as messages:
-            output = None if path is None else _path(path)
+        with call(verbose) as messages:
+            output = None if path is None else as_path(path)
             return write_report(self.path, output, max_mentions, messages)
-
-    def terms(self, top: int | None = 100) -> DataFrame:
-        """The terms that say most about these papers, in rank order. `None` gives them all."""
-        with self._with_terms() as graph:
-            if top is not None:
-                check_number("top", top, 0)
-            return DataFrame(terms.top_terms(graph, top), columns=terms.Term._fields)
-
-    def papers(self, *names: str) -> DataFrame:
-        """The papers that use all of these terms, each an id or a name, with a `count` of uses."""
-        if not names or not all(isinstance(name, str) for name in names):
-            raise CorefnerError('give one or more terms, as in papers("FePt", "thin film")')
-        with self._with_terms() as graph:
-            frame = DataFrame(terms.papers(graph, names), columns=terms.Paper._fields)
-        return frame.astype({"year": "Int64"})
-
-    def uses(self, term: str) -> DataFrame:
-        """Each use of a term, with its words and their sentence."""
-        with self._with_terms() as graph:
-            rows = terms.uses(graph, terms.find_term(graph, str(term)))
-        return DataFrame(rows, columns=terms.Use._fields).astype({"start": "Int64", "end": "Int64"})
-
-    def write_terms(self, path: PathName) -> Path:
-        """Write the list to edit, which the option `terms` takes back."""
-        with _call() as messages:
-            write_term_list(self.path, _path(path), None, messages)
-        return _path(path)
 
     def search(self, query: str, top: int | None = 20) -> DataFrame:
         """The concepts with a name that fits, the best first, or else the near misses."""
@@ -213,11 +190,6 @@ class Graph:
         return self.summary
 
     @contextmanager
-    def _with_terms(self) -> Iterator[Connection]:
-        with _call() as messages, opened(self.path, messages, terms=True) as graph:
-            yield graph
-
-    @contextmanager
     def _about(self, concept: str) -> Iterator[tuple[Connection, str]]:
         with open_graph(self.path) as graph:
             found = search.find(graph, concept, 3)
@@ -226,47 +198,6 @@ class Graph:
                 hint = f"; the closest are {close}" if close else ""
                 raise CorefnerError(f"{self.path}: no concept is named {concept!r}{hint}")
             yield graph, found[0].id
-
-
-class _Warnings(Messages):
-    """Holds the warnings until the call ends, so that one made an error cannot cut a build off."""
-
-    def __init__(self, verbose: bool) -> None:
-        super().__init__()
-        self.progress = verbose
-        self.held: list[str] = []
-
-    def tell(self, message: str) -> None:
-        if self.progress:
-            print(in_python(message), file=sys.stderr)
-
-    def warn(self, message: str) -> None:
-        self.held.append(in_python(message))
-
-    def skip(self, error: CorefnerError) -> None:
-        super().skip(CorefnerError(in_python(error)))
-
-    def duplicate(self, message: str) -> None:
-        super().duplicate(in_python(message))
-
-
-@contextmanager
-def _call(verbose: bool = False) -> Iterator[Messages]:
-    """Messages become warnings, and errors speak of arguments."""
-    messages = _Warnings(verbose)
-    skipped = messages.summary.skipped
-    try:
-        yield messages
-    except CorefnerError as error:
-        cause = f"; {skipped[0]}" if skipped and isinstance(error, NothingToWrite) else ""
-        raise CorefnerError(in_python(error) + cause) from error.__cause__
-    except OSError as error:
-        raise CorefnerError(describe_os_error(error)) from error
-    lines = [f"skipped {line}" for line in skipped[:SHOWN]]
-    if skipped[SHOWN:]:
-        lines.append(f"skipped {len(skipped):,} in all, which `graph.summary.skipped` lists")
-    for line in (*lines, *messages.held):
-        warnings.warn(line, stacklevel=4)
 
 
 def _build(
@@ -281,9 +212,3 @@ def _build(
     if items == [] and path.exists():
         items = None
     build_graph(path, items, model, Options.of(options), messages, keep_settings)
-
-
-def _path(path: PathName) -> Path:
-    if not isinstance(path, str | PathLike):
-        raise UsageError(f"path must be a file's path, not {type(path).__name__}")
-    return Path(path).expanduser()

@@ -65,7 +65,8 @@ def describe_os_error(error: OSError) -> str:
 _SWITCHES = "reannotate|no-coref"
 _VALUED = (
     "model|workers|scheduler|gpu-id|max-length|max-mentions|scope|merge|synonyms|never-merge|"
-    "top|terms|format|table|encoding|separator|sheet|text-field|id-field|domain-field"
+    "top|terms|format|table|encoding|separator|sheet|text-field|id-field|domain-field|"
+    "since|until|domain|type|min-count|resolution"
 )
 _FLAG = re.compile(rf"(?<![^ (])--(?:({_SWITCHES})|({_VALUED})(?: (\d+|none)\b)?)(?![\w-])")
 

@@ -14,7 +14,8 @@ from .console import Console, printable
 
 _COMMANDS = (
     *("annotate", "build", "remove"),
-    *("terms", "papers", "search", "stats", "report", "export"),
+    *("terms", "papers", "related", "crosstab", "trends", "topics"),
+    *("search", "stats", "report", "export"),
     *("convert", "evaluate"),
 )
 
@@ -24,6 +25,8 @@ examples:
   corefner build papers/ -o graph.duckdb           make a concept graph from a folder
   corefner terms graph.duckdb                      print its terms
   corefner papers graph.duckdb graphene annealing  list the papers that use both
+  corefner topics graph.duckdb                     print its topics
+  corefner trends graph.duckdb                     print what is rising and falling
   corefner search graph.duckdb graphene            show a concept's documents and sentences
   corefner report graph.duckdb -o report.html      explore the graph in a browser
   corefner export graph.duckdb -o concepts.jsonl   write one concept a line

@@ -5,6 +5,7 @@ import sys
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import wasabi
@@ -61,18 +62,26 @@ def wrapped(text: str, first: str = "  ") -> str:
 
 
 def print_table(
-    header: Sequence[str], rows: Iterable[Sequence[object]], share: str = ".0%"
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    share: str = ".0%",
+    quotations: Sequence[Sequence[str]] = (),
 ) -> None:
-    """Text is set left, and numbers right. A float is a share, in that format."""
+    """Text is set left, and numbers right. A float is a share, in that format.
+
+    Each row may have quotations, which stand below it.
+    """
     body = list(rows)
     cells = [[_cell(value, share) for value in row] for row in [header, *body]]
     columns = range(len(header))
     widths = [min(_WIDEST_CELL, max(_width(row[i]) for row in cells)) for i in columns]
     aligns: Any = ["l" if any(isinstance(row[i], str) for row in body) else "r" for i in columns]
-    for row in cells:
+    for row, below in zip_longest(cells, [(), *quotations], fillvalue=()):
         # wasabi counts characters, and a terminal gives some of them two columns, or none.
         lengths = [max(1, widths[i] + len(row[i]) - _width(row[i])) for i in columns]
         print("  " + wasabi.row(row, lengths, spacing=2, aligns=aligns).rstrip())
+        for quotation in below:
+            print(wrapped(quotation, "    > "))
 
 
 def _cell(value: object, share: str) -> str:

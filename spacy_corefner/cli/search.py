@@ -10,6 +10,7 @@ from ..build.outputs import opened
 from ..errors import UsageError
 from .console import Console, print_table, printable, wrapped
 from .options import add_generic_option, at_least, graph_parser
+from .related import print_related
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -100,6 +101,8 @@ def _print_facts(title: str, rule: str, facts: Mapping[str, str | None]) -> None
 
 def _print_term(graph: "Connection", id_: str, top: int) -> None:
     from ..graph.query import terms
+    from ..graph.query.papers import find_papers, held_sentences
+    from ..graph.query.related import related_terms
 
     term = terms.term(graph, id_)
     facts = {
@@ -113,15 +116,18 @@ def _print_term(graph: "Connection", id_: str, top: int) -> None:
         "concepts": "; ".join(f"{name} ({n:,})" for name, n in terms.concepts(graph, id_, top)),
     }
     _print_facts(f"Term: {term.name}", "-", facts)
+    if related := related_terms(graph, [id_], top=top, quoted=0):
+        print("\nAssociated with (`corefner related` quotes the sentences)")
+        print_related(related)
     print(
         "\nPapers" + f" ({top:,} of {term.documents:,}; --top shows more)" * (term.documents > top)
     )
-    papers = terms.papers(graph, [id_])[:top]
-    uses = terms.uses(graph, id_, [paper.doc for paper in papers])
+    papers = find_papers(graph, [id_])[:top]
+    sentences = held_sentences(graph, [paper.doc for paper in papers])
     for paper in papers:
         print(wrapped(f"{paper.doc}: {paper.title}" if paper.title else paper.doc))
-        if quoted := [use.sentence for use in uses if (use.doc, use.field) == (paper.doc, "text")]:
-            print(wrapped(quoted[0] or "", "    > "))
+        if quoted := [s.sentence for s in sentences if (s.doc, s.field) == (paper.doc, "text")]:
+            print(wrapped(quoted[0], "    > "))
 
 
 def _is_proper_name(match: "Match") -> bool:

@@ -22,7 +22,7 @@ class Kind(NamedTuple):
     suffix: str | None = None
 
 
-# A file is of the first kind that fits. The last two are only ever read.
+# A file is of the first kind that fits. The last three are only ever read.
 KINDS = {
     "graph": Kind("a graph", rb".{8}DUCK"),
     "parquet": Kind("a Parquet table", rb"PAR1", ".parquet"),
@@ -31,14 +31,18 @@ KINDS = {
     "graphml": Kind("GraphML", rb"<\?xml[^>]*>\s*<graphml", ".graphml"),
     "turtle": Kind("Turtle", rb"@prefix", ".ttl"),
     "jsonl": Kind("concept records", rb'\{"id": "\w+", "name": [^\n]*"aliases": \[', ".jsonl"),
+    "vosviewer": Kind("a VOSviewer map", rb'\{"network": \{"items"', ".json"),
+    "ris": Kind("a saved list of papers", rb"TY  - JOUR\r\nDP  - corefner\r"),
     "scores": Kind("scores", rb'\{\s+"version": \d+,\s+"documents"', ".json"),
     "records": Kind("document records", rb'\s*[\[{].*?"(text|abstract)"\s*:', ".jsonl"),
     "csv": Kind(
         "an exported table",
-        rb"(concept|term),name,label,|id,name,label,|id,title,doi,year,source,domain\r|(id:|:START_)ID\(",
+        rb"(concept|term|id),name,label,|id,title,doi,year,source,domain\r|(id:|:START_)ID\(|"
+        rb"doc,title,doi,year,source,domain,\w+,\w+,authors,keywords,abstract\r|shared_papers,",
         ".csv",
     ),
     "terms": Kind("a list of terms", rb"\W?name\W+type\W+hide\W+synonyms", ".csv"),
+    "references": Kind("references", rb"\s*TY  - "),
     "papers": Kind("a table of papers", rb'(?i:([^\n]*[,;\t|])?"?(title|abstract|text|AB)\b)'),
     "binary": Kind("data of another kind", rb"%PDF|PK\x03\x04|[^\0]*\0"),
 }

@@ -6,7 +6,7 @@ from typing import TextIO
 from duckdb import DuckDBPyConnection as Connection
 
 from ..query.read import stream
-from .rows import CONCEPTS, EDGES, PAPERS
+from .rows import BROADER, CONCEPTS, EDGES, PAPERS, TERM_EDGES, TERM_NODES
 
 # Neo4j's default, the semicolon, occurs in names, and an array has no way to escape it.
 _ARRAY_DELIMITER = "\x1f"
@@ -21,10 +21,18 @@ FILES = {
         "Concept",
     ),
     "mentions.csv": (":START_ID(Paper),:END_ID(Concept),count:int,:TYPE", EDGES, "MENTIONS"),
+    "terms.csv": (
+        "id:ID(Term),name,label,aliases:string[],documents:int,score:double,:LABEL",
+        TERM_NODES,
+        "Term",
+    ),
+    "uses.csv": (":START_ID(Paper),:END_ID(Term),count:int,:TYPE", TERM_EDGES, "USES"),
+    "broader.csv": (":START_ID(Term),:END_ID(Term),:TYPE", BROADER, "BROADER"),
 }
 IMPORT_COMMAND = (
     "neo4j-admin database import full neo4j --multiline-fields=true --array-delimiter=U+001F "
-    "--nodes=papers.csv --nodes=concepts.csv --relationships=mentions.csv"
+    "--nodes=papers.csv --nodes=concepts.csv --nodes=terms.csv "
+    "--relationships=mentions.csv --relationships=uses.csv --relationships=broader.csv"
 )
 
 

@@ -21,6 +21,9 @@ concepts c LEFT JOIN {_ALIASES} a ON a.concept = c.id LEFT JOIN (
 CONCEPTS = f"SELECT {_CONCEPT_COLUMNS} FROM {_CONCEPT_TABLES} ORDER BY {RANK}"
 PAPERS = "SELECT id, title, doi, year, source, domain FROM documents ORDER BY id"
 EDGES = "SELECT doc, concept, count FROM edges ORDER BY doc, concept"
+TERM_NODES = f"SELECT id, name, label, aliases, documents, score FROM terms t ORDER BY {TERM_RANK}"
+TERM_EDGES = "SELECT doc, term, count FROM term_edges ORDER BY doc, term"
+BROADER = "SELECT id, broader FROM terms WHERE broader IS NOT NULL ORDER BY id"
 
 CONCEPT_MENTIONS = f"""
 SELECT c.id, c.name, c.label, coalesce(s.domains, []), coalesce(a.aliases, []), m.spans

@@ -1,4 +1,4 @@
-"""RDF as Turtle: SKOS for the concepts, and Dublin Core for the papers."""
+"""RDF as Turtle: SKOS for the concepts and the terms, and Dublin Core for the papers."""
 
 import json
 from typing import TextIO
@@ -7,14 +7,16 @@ from urllib.parse import quote
 from duckdb import DuckDBPyConnection as Connection
 
 from ..query.read import stream
-from .rows import CONCEPTS, EDGES, PAPERS
+from .rows import BROADER, CONCEPTS, EDGES, PAPERS, TERM_EDGES, TERM_NODES
 
 _PREFIXES = """\
 @prefix bibo: <http://purl.org/ontology/bibo/> .
 @prefix dcterms: <http://purl.org/dc/terms/> .
 @prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
 @prefix concept: <urn:corefner:concept:> .
+@prefix term: <urn:corefner:term:> .
 @prefix cn: <urn:corefner:terms:> .
 
 """
@@ -26,8 +28,9 @@ _CONCEPT = (
     *("skos:prefLabel", "cn:label", "skos:altLabel", "cn:domain"),
     *("cn:documents", "cn:mentions", "cn:generic"),
 )
+_TERM = ("skos:prefLabel", "cn:label", "skos:altLabel", "cn:documents", "cn:score")
 
-# JSON's strings, whole numbers and booleans are Turtle's too.
+# JSON's strings, numbers and booleans are Turtle's too.
 _literal = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -45,6 +48,15 @@ def write_turtle(graph: Connection, file: TextIO) -> None:
             f"[] rdf:subject {paper} ; rdf:predicate dcterms:subject ; "
             f"rdf:object concept:{concept} ; cn:count {count} .\n"
         )
+    for place, row in enumerate(stream(graph, TERM_NODES)):
+        if not place:
+            # A class of their own, so that a query for skos:Concept does not mix the two.
+            file.write("cn:Term rdfs:subClassOf skos:Concept .\n")
+        file.write(f"term:{row[0]} a cn:Term{_properties(_TERM, row[1:])} .\n")
+    for term, broader in stream(graph, BROADER):
+        file.write(f"term:{term} skos:broader term:{broader} .\n")
+    for doc, term, _ in stream(graph, TERM_EDGES):
+        file.write(f"{_paper(doc)} cn:uses term:{term} .\n")
 
 
 def _paper(doc: str) -> str:

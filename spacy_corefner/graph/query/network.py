@@ -1,10 +1,12 @@
 """The map: the best terms, linked by the papers that they share."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from ...terms.ranking import FEW_PAPERS, GROWTH
+from ...terms.ranking import BOUND, FEW_PAPERS, GROWTH
+from ..store.schema import temporary
 from .filters import EVERYTHING, Filter, select
 from .read import stream
 
@@ -42,6 +44,18 @@ WITH uses AS MATERIALIZED (
 SELECT first, second, shared, 2 * coalesce(papers, 0) > shared
 FROM pairs LEFT JOIN overlapping USING (first, second) WHERE shared >= $fewest
 ORDER BY first, second
+"""
+_FRAGMENTS = f"""
+WITH uses AS MATERIALIZED (
+    FROM selected_uses SEMI JOIN compared USING (term) WHERE field != 'keywords'
+), inside AS (
+    SELECT a.term, b.term AS longer, count(*) AS n FROM uses a JOIN uses b ON {OVERLAP}
+        AND b.start_char <= a.start_char AND a.end_char <= b.end_char
+        AND a.end_char - a.start_char < b.end_char - b.start_char
+    WHERE a.term != b.term GROUP BY ALL
+)
+SELECT term FROM inside JOIN (SELECT term, count(*) AS uses FROM uses GROUP BY term) USING (term)
+WHERE n >= {BOUND} * uses
 """
 
 
@@ -82,6 +96,22 @@ def fewest_shared(papers: int) -> int:
     return 1 if papers <= FEW_PAPERS else 2
 
 
+def choose_terms(graph: Connection, top: int | None, fewest: int) -> list[Node]:
+    """The best terms of the selected papers, which are also left in the temporary `mapped`."""
+    graph.execute(_NODES, {"fewest": fewest, "top": top})
+    ranked = stream(graph, "FROM mapped ORDER BY worth DESC, papers DESC, name, id")
+    return [Node(*row) for row in ranked]
+
+
+def fragments(graph: Connection, terms: Sequence[str]) -> set[str]:
+    """Those that in the selected papers are mostly a piece of one of the others.
+
+    Beside "bit-patterned media", "patterned media" says nothing more.
+    """
+    temporary(graph, "compared", ((id_,) for id_ in terms), term="VARCHAR")
+    return {id_ for (id_,) in stream(graph, _FRAGMENTS)}
+
+
 def term_network(
     graph: Connection,
     where: Filter = EVERYTHING,
@@ -91,9 +121,7 @@ def term_network(
     """The `top` terms, but for those that share `min_count` papers with none of the others."""
     papers = select(graph, where)
     fewest = min_count or fewest_shared(papers)
-    graph.execute(_NODES, {"fewest": fewest, "top": top})
-    ranked = stream(graph, "FROM mapped ORDER BY worth DESC, papers DESC, name, id")
-    nodes = [Node(*row) for row in ranked]
+    nodes = choose_terms(graph, top, fewest)
     sizes = {node.id: node.documents for node in nodes}
     links = [
         Link(a, b, shared, association(shared, sizes[a], sizes[b], papers), nested)

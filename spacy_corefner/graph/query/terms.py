@@ -1,14 +1,15 @@
-"""The terms in rank order, a term by any of its names, and the papers that use it."""
+"""The terms in rank order, a term by any of its names, and its uses."""
 
-from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
 from ...errors import CorefnerError
+from ...terms.ranking import GROWTH
 from ...terms.words import term_key
 from ...text.sentences import Sentences
+from .filters import EVERYTHING, Filter, select
 from .read import stream
 
 # The order of terms everywhere, for `terms t`.
@@ -34,18 +35,22 @@ SELECT id FROM (
 ORDER BY fit, t.documents DESC, {TERM_RANK} LIMIT 1
 """
 
-_PAPERS = """
-SELECT id, title, doi, year, source, domain, count FROM documents JOIN (
-    SELECT doc, count(*) AS count FROM term_uses WHERE term IN ({terms})
-    GROUP BY doc HAVING count(DISTINCT term) = {size}
-) ON id = doc ORDER BY count DESC, year DESC, id
+# A filter counts a term again, and lowers its score as it lowers its papers.
+_FILTERED = f"""
+SELECT t.* REPLACE (
+    f.papers AS documents, round(score * pow(f.papers / t.documents, {GROWTH}), 4) AS score,
+    f.uses AS uses, f.keywords AS keywords
+) FROM ({_TERMS}) t JOIN (
+    SELECT term AS id, count(DISTINCT doc) AS papers, count(*) AS uses,
+        count(DISTINCT doc) FILTER (field = 'keywords') AS keywords
+    FROM selected_uses SEMI JOIN typed USING (term) GROUP BY term
+) f USING (id)
 """
 
 _USES = """
 SELECT id, title, text, grammar, list_sort(list((sentence, start_char, end_char, field, name)))
 FROM term_uses u JOIN documents ON id = u.doc LEFT JOIN _grammar g ON g.doc = id
-WHERE term = $term AND coalesce(list_contains($docs::VARCHAR[], id), true)
-GROUP BY ALL ORDER BY id
+WHERE term = $term GROUP BY ALL ORDER BY id
 """
 
 
@@ -62,16 +67,6 @@ class Term(NamedTuple):
     narrower: list[str]
 
 
-class Paper(NamedTuple):
-    doc: str
-    title: str | None
-    doi: str | None
-    year: int | None
-    source: str | None
-    domain: str | None
-    count: int  # type: ignore[assignment]  # its uses of the terms
-
-
 class Use(NamedTuple):
     doc: str
     field: str
@@ -81,8 +76,12 @@ class Use(NamedTuple):
     sentence: str | None
 
 
-def top_terms(graph: Connection, limit: int | None) -> list[Term]:
-    return [Term(*row) for row in stream(graph, f"{TERMS} LIMIT $limit", limit=limit)]
+def top_terms(graph: Connection, limit: int | None, where: Filter = EVERYTHING) -> list[Term]:
+    sql = TERMS
+    if where != EVERYTHING:
+        select(graph, where)
+        sql = f"FROM ({_FILTERED}) t ORDER BY {TERM_RANK}"
+    return [Term(*row) for row in stream(graph, f"{sql} LIMIT $limit", limit=limit)]
 
 
 def term(graph: Connection, id_: str) -> Term:
@@ -109,16 +108,9 @@ def find_term(graph: Connection, name: str) -> str:
     )
 
 
-def papers(graph: Connection, names: Sequence[str]) -> list[Paper]:
-    """Those that use all of these terms: the ones with most uses first, then the newest."""
-    ids = {f"term{i}": id_ for i, id_ in enumerate({find_term(graph, name) for name in names})}
-    sql = _PAPERS.format(terms=", ".join(f"${name}" for name in ids), size=len(ids))
-    return [Paper(*row) for row in stream(graph, sql, **ids)]
-
-
-def uses(graph: Connection, id_: str, docs: list[str] | None = None) -> list[Use]:
+def uses(graph: Connection, id_: str) -> list[Use]:
     found = []
-    for doc, title, text, grammar, spans in stream(graph, _USES, term=id_, docs=docs):
+    for doc, title, text, grammar, spans in stream(graph, _USES, term=id_):
         sentences = Sentences(text, grammar)
         for _, start, end, field, name in spans:
             if field == "keywords":

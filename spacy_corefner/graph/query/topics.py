@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection as Connection
 from ...terms.ranking import quality
 from ..store.schema import temporary
 from .filters import EVERYTHING, Filter
-from .network import MAP_TERMS, Network, Node, term_network
+from .network import MAP_TERMS, Network, Node, fragments, term_network
 from .read import stream
 
 _SEEDS = range(10)
@@ -66,6 +66,7 @@ def topic_map(
     for place, doc, year in stream(graph, _PAPERS):
         papers[place][doc] = year
     used = _papers_of_terms(graph)
+    parts = fragments(graph, [node.id for node in network.nodes])
     nested = {frozenset(link[:2]) for link in network.links if link.nested}
 
     topics = []
@@ -73,7 +74,7 @@ def topic_map(
         own = papers[place]
         terms = _most_telling(groups[place], set(own), used, network.papers)
         years = Counter(sorted(year for year in own.values() if year is not None))
-        name = _name(terms, nested)
+        name = _name([term for term in terms if term.id not in parts] or terms, nested)
         topics.append(Topic(number, name, [term.id for term in terms], list(own), dict(years)))
     return Map(network, topics)
 

@@ -1,6 +1,6 @@
 """What is rising and falling: a line through a term's share of each year's papers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import numpy
 from duckdb import DuckDBPyConnection as Connection
 
 from ...terms.ranking import quality
+from ..store.schema import temporary
 from .filters import EVERYTHING, Filter, papers_by_year, select
 from .read import stream
 
@@ -17,12 +18,13 @@ FEWEST = 5
 _Z = 1.96  # of a 95% interval
 
 _COUNTS = """
-SELECT id, name, label, score, documents, years, counts FROM terms JOIN (
+SELECT id, name, label, score, documents, coalesce(years, []), coalesce(counts, [])
+FROM terms SEMI JOIN typed ON id = term LEFT JOIN (
     SELECT term AS id, list(year) AS years, list(n) AS counts FROM (
         SELECT term, year, count(DISTINCT doc) AS n FROM selected_uses SEMI JOIN typed USING (term)
         WHERE year IS NOT NULL GROUP BY ALL
-    ) GROUP BY term HAVING sum(n) >= $fewest
-) USING (id)
+    ) GROUP BY term
+) USING (id) WHERE coalesce(list_sum(counts), 0) >= $fewest
 """
 
 
@@ -67,6 +69,9 @@ class Timeline:
         self.middle = min(before, key=lambda year: abs(2 * before[year] - len(years)))
         self.papers, self._earlier = len(years), before[self.middle]
 
+    def shares(self, counts: Mapping[int, int]) -> dict[int, float]:
+        return {year: counts.get(year, 0) / total for year, total in self.totals.items()}
+
     def change(self, counts: Mapping[int, int]) -> Change:
         """The least-squares slope over papers, so that a year weighs as much as it has of them.
 
@@ -96,13 +101,21 @@ def timeline(graph: Connection, where: Filter = EVERYTHING) -> Timeline | None:
 
 
 def term_trends(
-    graph: Connection, where: Filter = EVERYTHING, min_count: int | None = None
+    graph: Connection,
+    where: Filter = EVERYTHING,
+    min_count: int | None = None,
+    only: Sequence[str] = (),
 ) -> list[Trend]:
-    """The rising, the unclear, and the falling. The clearest and most telling are at the ends."""
+    """The rising, the unclear, and the falling. The clearest and most telling are at the ends.
+
+    The ids in `only` are tested however few their papers, and no others.
+    """
     if not (line := timeline(graph, where)):
         return []
     found = []
-    rows = stream(graph, _COUNTS, fewest=min_count or FEWEST)
+    if only:
+        temporary(graph, "typed", ((id_,) for id_ in only), term="VARCHAR")
+    rows = stream(graph, _COUNTS, fewest=0 if only else min_count or FEWEST)
     for id_, name, label, score, documents, years, counts in rows:
         own = dict(sorted(zip(years, counts, strict=True)))
         trend = Trend(id_, name, label, sum(counts), *line.change(own), own)

@@ -1,7 +1,7 @@
 """The graph's file: how it is created, and opened for reading or writing."""
 
 import glob
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from stat import S_ISREG
@@ -31,10 +31,10 @@ _DAMAGED = (
 
 
 @contextmanager
-def open_graph(path: Path, may_write: Path | None = None) -> Iterator[Connection]:
+def open_graph(path: Path, may_write: Sequence[Path] = ()) -> Iterator[Connection]:
     """Open a graph for reading. Any other file, and a newer format, is refused.
 
-    SQL can reach no other file but `may_write`.
+    SQL can reach no other files but `may_write`.
     """
     not_a_graph = CorefnerError(f"{path}: not a graph made by `corefner build`")
     if not path.exists():
@@ -179,7 +179,7 @@ def _in_use(path: Path) -> CorefnerError:
 
 @contextmanager
 def _connect(
-    path: Path, shown_as: Path, read_only: bool, may_write: Path | None = None, sealed: bool = True
+    path: Path, shown_as: Path, read_only: bool, may_write: Sequence[Path] = (), sealed: bool = True
 ) -> Iterator[Connection]:
     if not read_only and "?" in str(shown_as.resolve()):
         # DuckDB takes what follows for a web address's query, and puts its log elsewhere.
@@ -196,7 +196,7 @@ def _connect(
             },
         ) as graph:
             if may_write:
-                graph.execute("SET allowed_paths = ?", [[str(may_write.absolute())]])
+                graph.execute("SET allowed_paths = ?", [[str(p.absolute()) for p in may_write]])
             graph.execute("SET enable_progress_bar = false")
             if sealed:
                 graph.execute("SET enable_external_access = false")
