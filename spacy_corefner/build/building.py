@@ -189,7 +189,11 @@ def _tell_changes(
     path: Path, before: Settings, settings: Settings, options: Options, messages: Messages
 ) -> None:
     changes = zip(Settings._fields, before, settings, strict=True)
-    if changed := [f"{name} {new} (it was {old})" for name, old, new in changes if old != new]:
+    if changed := [
+        f"{name.replace('_', '-')} {new or 'none'} (it was {old or 'none'})"
+        for name, old, new in changes
+        if old != new
+    ]:
         say = messages.tell if settings == options.settings(before) else messages.warn
         say(f"{path}: merging again, with {' and '.join(changed)}")
 
@@ -201,6 +205,8 @@ def _doubts(
     for name, pairs in lists.items():
         if idle := unknown_names(graph, pairs):
             lines.append(f"{getattr(options, name)}: no concept is named so yet {_some(idle)}")
+    if options.ignore_labels and (idle := _unused_labels(graph)):
+        lines.append(f"no entity has these labels to ignore {_some(idle)}")
     if options.terms and (idle := unused_terms(graph)):
         lines.append(f"{options.terms}: no document uses these terms yet {_some(idle)}")
     if model and (foreign := [doc for (doc,) in graph.execute(_FOREIGN).fetchall()]):
@@ -213,6 +219,11 @@ def _doubts(
     if model and model.source == NO_MODEL and not graph.execute("FROM entities LIMIT 1").fetchall():
         lines.append("the input carries no entities; leave out --model none to have them found")
     return lines
+
+
+def _unused_labels(graph: Connection) -> list[str]:
+    used = {label for (label,) in graph.execute("SELECT DISTINCT label FROM entities").fetchall()}
+    return sorted(set(store.read_meta(graph)["ignore_labels"].split(",")) - {"", *used})
 
 
 def _some(names: list[str]) -> str:

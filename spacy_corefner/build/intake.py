@@ -220,6 +220,7 @@ class Intake:
         content: list[object] = [record.text]
         if self._model == NO_MODEL or record.from_doc:
             content += sorted((e.start, e.end, e.label, e.score) for e in record.ents or [])
+            content += sorted((e.start, e.kb_id) for e in record.ents or [] if e.kb_id)
             content += map(sorted, record.clusters or [])
         file, id_ = PurePath(record.file or "<stdin>"), record.id or ""
         return Origin(

@@ -1,5 +1,6 @@
 """The options of `annotate` and `build`, which are the same in Python and on the command line."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from os import PathLike
@@ -24,6 +25,7 @@ class Options(Reading):
     scope: str | None = None
     merge: str | None = None
     no_coref: bool | None = None
+    ignore_labels: str | Collection[str] | None = None
     synonyms: str | PathLike[str] | None = None
     never_merge: str | PathLike[str] | None = None
     terms: str | PathLike[str] | None = None
@@ -50,6 +52,9 @@ class Options(Reading):
         for name in ("synonyms", "never_merge", "terms"):
             if not isinstance(getattr(self, name), str | PathLike | None):
                 raise UsageError(f"{_flag(name)} must be a file's path")
+        labels = self.ignore_labels or ()
+        if not isinstance(labels, Collection) or not all(isinstance(each, str) for each in labels):
+            raise UsageError("--ignore-labels must be labels, such as DATE,MONEY")
         if self.workers and self.scheduler:
             raise UsageError("give --workers or --scheduler, not both")
         try:
@@ -62,7 +67,10 @@ class Options(Reading):
     def settings(self, rest: Settings) -> Settings:
         """Those that are given, and the `rest`."""
         coref = rest.coref if self.no_coref is None else "no" if self.no_coref else "yes"
-        return Settings(self.scope or rest.scope, self.merge or rest.merge, coref)
+        labels = rest.ignore_labels if self.ignore_labels is None else self.ignore_labels
+        listed = labels.split(",") if isinstance(labels, str) else labels
+        ignored = ",".join(sorted(filter(None, set(map(str.strip, listed)))))
+        return Settings(self.scope or rest.scope, self.merge or rest.merge, coref, ignored)
 
 
 def check_number(name: str, value: Any, least: int) -> None:

@@ -54,7 +54,7 @@ class GraphJob(Job[write.Document]):
                 "build uses"
             )
         super().__init__(model, options)
-        self.coref, self.rules = settings.coref == "yes", rules
+        self.settings, self.rules = settings, rules
 
     def about(self) -> str | bytes:
         """The name of a bundled merger, or the weights of the pipeline's own."""
@@ -89,7 +89,7 @@ class GraphJob(Job[write.Document]):
         doc = (
             plain.tokenizer(record.text) if self.needs_model(record) else self.tokens(plain, record)
         )
-        concepts = derive_concepts(set_annotations(doc, record), self.coref, self.rules)
+        concepts = derive_concepts(set_annotations(doc, record), self.settings, self.rules)
         return write.Document(record, concepts)
 
 

@@ -54,6 +54,11 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         help="join names by the rule and a trained model, or by the rule alone (default: learned)",
     )
     merging.add_argument("--no-coref", action="store_true", help="ignore coreference clusters")
+    merging.add_argument(
+        "--ignore-labels",
+        metavar="LABELS",
+        help="make no concepts of entities with these labels, such as DATE,MONEY",
+    )
     for flag, what in (("--synonyms", "are one concept"), ("--never-merge", "must stay apart")):
         merging.add_argument(
             flag,

@@ -116,6 +116,8 @@ def _short_first(text: str, before: Offsets, item: re.Match[str]) -> tuple[Offse
     first = long_form_start(short, item[1])
     if first is None or item[1][:first].strip().lower() not in ("", "the", "a", "an"):
         return None
+    if not re.search("[a-z]{3}", item[1]):  # another formula: PMMA (P(S-r-MMA))
+        return None
     if re.search(r"\bet\s+al\b|\d{4}", item[1]) or _NOT_SHORT.fullmatch(item[1]):
         return None
     return word.span(1), (item.start(1) + first, item.end(1))

@@ -9,9 +9,11 @@ from ..text.latex import GREEK, plain_text, with_signs
 from ..text.lexicon import CONJUNCTIONS, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS
 from ..text.markup import without_marks
 from ..text.plurals import singular, singular_short_form
+from ..text.vocabulary import is_word
 from ..text.wordlists import (
     BARE_NOUNS,
     DEGREES,
+    DESCRIPTIVE,
     GENERIC_MODIFIERS,
     GENERIC_NOUNS,
     GENERIC_VERBS,
@@ -19,6 +21,7 @@ from ..text.wordlists import (
     NUMBERS,
     PICKERS,
     QUANTIFIERS,
+    STUDIED_NOUNS,
 )
 
 # A backslash or a brace alone, as in a file's path or a set, is no sign of LaTeX.
@@ -65,7 +68,8 @@ _BARE_WORDS = frozenset().union(
     FUNCTION_WORDS | {"found", "shown", "better", "best", "bigger"},
 ) - {"coupling", "computing", "testing", "training", "learning", "building", "lead"}
 _AMOUNTS = {"amount", "class", "fraction", "number", "portion", "range", "value", "variety"}
-_VERB = re.compile(r"[a-z]{3,}(?:if(?:y|ying)|iz(?:e|ing))|(?!.*(?:shed|[ta]bed|ared))[a-z]+[^e]ed")
+_VERB = re.compile(r"[a-z]{3,}(?:if(?:y|ying|ied)|iz(?:e|ing|ed)|ised|ated)")
+_PARTICIPLE = re.compile(r"(?:un|re|pre)?([a-z]{2,}[^e])ed")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -131,11 +135,22 @@ def is_generic(name: str) -> bool:
     words = key.replace("state of art", "new").split()
     if _BARE_WORDS.issuperset(words[:-1] if words and words[-1] in _AMOUNTS else words):
         return True  # "increased", "wide range"
-    if key in BARE_NOUNS or _VERB.fullmatch(key):
+    if key in BARE_NOUNS or _VERB.fullmatch(key) or _is_participle(key):
         return True
     # Two such nouns make a term ("field theory", "data structure"), unless the second is "results".
-    term = any(a in GENERIC_NOUNS and b in _TERM_HEADS for a, b in pairwise(words))
+    # So does a word that describes what some field studies: "simple group", "initial condition".
+    term = any(
+        (a in GENERIC_NOUNS and b in _TERM_HEADS) or (a in DESCRIPTIVE and b in STUDIED_NOUNS)
+        for a, b in pairwise(words)
+    )
     return not term and all(word in _EMPTY_WORDS or word.isdigit() for word in words)
+
+
+def _is_participle(word: str) -> bool:
+    """Of a common verb, so not "riverbed"."""
+    stem = found[1] if (found := _PARTICIPLE.fullmatch(word)) else ""
+    stems = (stem, f"{stem}e", f"{stem}ing", re.sub(r"(.)\1$", r"\1", stem), f"{stem[:-1]}y")
+    return bool(stem) and any(map(is_word, stems[: 4 + stem.endswith("i")]))
 
 
 def _is_determiner(word: str) -> bool:

@@ -28,6 +28,8 @@ _LAYOUTS = {
     "ewt": ("", rf"not-to-release/sources/\w+/{_NAME}\.conllu"),
     "uner": ("", r"en_ewt-ud-(?:dev|test)\.iob2"),
     "gap": ("", r"gap-(?:development|test)\.tsv"),
+    "wordnet": ("", r"src/yaml/noun\.\w+\.yaml"),
+    "physh": ("", r"physh\.ttl"),
     "oanc/technical": ("technical/", rf"(?:{_NAME}/)+{_NAME}\.txt"),
     "oanc/written_2": ("written_2/", rf"(?:{_NAME}/)+{_NAME}\.txt"),
     "wikinews": ("", r"data/wikinews_20(?:19|20)\.csv"),

@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
+from ..concepts.formulas import formulas
+from ..concepts.identity import SPLIT, Identity
 from ..concepts.keys import name_key
 from ..text.lexicon import FUNCTION_WORDS
 from ..text.plurals import singular
@@ -30,9 +32,9 @@ _ESTABLISHED = 5
 
 
 class Name(NamedTuple):
-    """All that a corpus says of the concepts that have one `name_key`."""
+    """All that a corpus says of the concepts that have one identity."""
 
-    key: str
+    key: str  # as it is stored
     text: str  # the most usual spelling
     label: str  # the majority's
     documents: int = 1
@@ -44,13 +46,13 @@ class Profile:
     """What blocking and the features read from a name."""
 
     def __init__(self, name: Name) -> None:
-        self.name, self.key = name, name.key
-        self.core = core_words(name.text, name.key)
+        self.name, self.key = name, name.key.partition(SPLIT)[0]
+        self.core = core_words(name.text, self.key)
         self.form = "".join([*self.core[:-1], *map(stem, self.core[-1:])])
         # The keys of its usual aliases, each with its number of documents.
         self.aliases: dict[str, int] = {}
         for text, count in sorted(name.aliases, key=lambda a: (-a[1], a[0]))[:_MOST_ALIASES]:
-            if (key := name_key(text)) != name.key:
+            if (key := name_key(text)) != self.key:
                 self.aliases[key] = min(self.aliases.get(key, 0) + count, name.documents)
         self.aliases = {k: n for k, n in self.aliases.items() if n >= _USUAL * name.documents}
 
@@ -72,10 +74,10 @@ Pair = tuple[Profile, Profile]
 
 def block_keys(name: Name) -> list[str]:
     """Only names that share one of these are compared."""
-    if len(name.key) > _LONGEST_NAME:
+    if len(name.key) > _LONGEST_NAME or (SPLIT in name.key and Identity.of(name.key).proper.kind):
         return []
     profile = Profile(name)
-    return [f"~{profile.form}", *(f"={key}" for key in sorted({name.key, *profile.aliases}))]
+    return [f"~{profile.form}", *(f"={key}" for key in sorted({profile.key, *profile.aliases}))]
 
 
 def blocks_of(names: Sequence[Name]) -> list[list[Name]]:
@@ -95,6 +97,8 @@ def candidate_pairs(block: Sequence[Name]) -> Iterator[Pair]:
     # The block is not told its key. An alias is judged only where all who give it are present.
     common = set.intersection(*({p.key, *p.aliases} for p in profiles))
     for a, b in combinations(profiles, 2):
+        if a.key == b.key:  # parted by the user, or by their ids
+            continue
         if a.form == b.form:
             related = a.letters == b.letters or not _both_established(a, b)
         elif a.key in common and a.key in b.aliases:
@@ -122,6 +126,9 @@ def must_differ(a: Profile, b: Profile) -> bool:
         if a.letters == b.letters and len(a.letters) <= _LONGEST_SYMBOL and a.letters.isalpha():
             return len(a.letters) <= 3 or _capitals(a) != _capitals(b)  # C-O and CO
         return numbers(a.core) != numbers(b.core)
+    ours, theirs = formulas(a.name.text), formulas(b.name.text)
+    if ours != theirs and ((ours and theirs) or not set(a.core).isdisjoint(b.core)):
+        return True
     if is_short_form(a.key) != is_short_form(b.key) and set(a.core).isdisjoint(b.core):
         return False  # CO2 and carbon dioxide
     return marks(a.core) != marks(b.core) or _negates(a, b) or _negates(b, a)

@@ -11,15 +11,12 @@ So a graph that grows repeats the first two only for the names that changed and 
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from ..concepts.keys import name_key
+from ..concepts.identity import Found, Identity, ruled_key
 from ..concepts.votes import commonest
 from .blocking import LARGEST_BLOCK, Name, block_keys, blocks_of
 from .merger import Link, Merger
-
-if TYPE_CHECKING:
-    from ..records.concepts import Concept
 
 __all__ = [
     "LARGEST_BLOCK",
@@ -30,57 +27,88 @@ __all__ = [
     "choose_links",
     "collect_names",
     "merge_names",
+    "model_links",
 ]
+
+
+class _Forest:
+    """Groups of keys. None holds a pair that the user has parted, or two ids."""
+
+    def __init__(self, never: Iterable[tuple[str, str]]) -> None:
+        self.apart: dict[str, set[str]] = defaultdict(set)
+        for first, second in never:
+            self.apart[first].add(second)
+            self.apart[second].add(first)
+        self.groups: dict[str, _Group] = {}
+        self.links: list[Link] = []
+
+    def group(self, key: str) -> "_Group":
+        if key not in self.groups:
+            ruled = {ruled_key(key)} & self.apart.keys()
+            self.groups[key] = _Group([key], ruled, {Identity.of(key).kb_id} - {""})
+        return self.groups[key]
+
+    def join(self, link: Link) -> None:
+        small, large = sorted(map(self.group, link[:2]), key=lambda group: len(group.keys))
+        if small is large or any(self.apart[key] & large.ruled for key in small.ruled):
+            return
+        if small.ids and large.ids and small.ids.isdisjoint(large.ids) and link.reason != "user":
+            return
+        large.keys.extend(small.keys)
+        large.ruled.update(small.ruled)
+        large.ids.update(small.ids)
+        self.groups.update(dict.fromkeys(small.keys, large))
+        self.links.append(link)
+
+
+class _Group(NamedTuple):
+    keys: list[str]
+    ruled: set[str]  # those that a never-merge pair names
+    ids: set[str]
 
 
 def choose_links(
     links: Iterable[Link],
     same: Iterable[tuple[str, str]] = (),
     never: Iterable[tuple[str, str]] = (),
+    sure: Iterable[Link] = (),
 ) -> list[Link]:
     """The links that make the concepts: a forest, with one tree a concept.
 
-    The pairs of keys in `same` join first. Then, from the most used names down, two groups join
-    only if every name of one has a link to every name of the other, so that no merge rests on a
-    chain. Names that the user joined count as one. No group holds a pair from `never`.
+    The pairs of keys in `same` join first, and then the `sure` links. Then, from the most used
+    names down, two groups join only if every name of one has a link to every name of the other, so
+    that no merge rests on a chain. Names that were joined before count as one.
     """
-    apart: dict[str, set[str]] = defaultdict(set)
-    for first, second in never:
-        apart[first].add(second)
-        apart[second].add(first)
-    groups: dict[str, list[str]] = {}
-    chosen = []
-
-    def join(link: Link) -> None:
-        one, other = (groups.get(key) or [key] for key in link[:2])
-        if link.second not in one and all(apart.get(key, set()).isdisjoint(other) for key in one):
-            groups.update(dict.fromkeys(one + other, one + other))
-            chosen.append(link)
-
+    forest = _Forest(never)
     for first, second in sorted({(min(pair), max(pair)) for pair in same}):
-        join(Link(first, second, 1.0, "user"))
-    unit = {key: group[0] for key, group in groups.items()}
+        forest.join(Link(first, second, 1.0, "user"))
+    for link in sure:
+        forest.join(link)
+    unit = {key: group.keys[0] for key, group in forest.groups.items()}
     ranked = sorted(set(links), key=lambda link: (-link.documents, -link.score, link))
     linked = {frozenset(unit.get(key, key) for key in link[:2]) for link in ranked}
     for link in ranked:
-        one, other = ({unit.get(k, k) for k in groups.get(key) or [key]} for key in link[:2])
+        one, other = ({unit.get(k, k) for k in forest.group(key).keys} for key in link[:2])
         if all(frozenset((a, b)) in linked for a in one for b in other):
-            join(link)
-    return chosen
+            forest.join(link)
+    return forest.links
+
+
+def model_links(names: Iterable[Name], merger: Merger) -> list[Link]:
+    """The first two steps, for names that fit in memory. No two of them may have one key."""
+    return [link for links in merger.find_links(blocks_of(list(names))) for link in links]
 
 
 def merge_names(names: Iterable[Name], merger: Merger) -> list[Link]:
-    """All three steps, for names that fit in memory. No two of them may have one key."""
-    found = merger.find_links(blocks_of(list(names)))
-    return choose_links(link for links in found for link in links)
+    """All three steps."""
+    return choose_links(model_links(names, merger))
 
 
-def collect_names(documents: Iterable[Sequence["Concept"]]) -> list[Name]:
-    """One name a key, from each document's concepts as the rule gives them."""
+def collect_names(documents: Iterable[Sequence[Found]]) -> list[Name]:
+    """One name an identity, from each document's concepts as the rule gives them."""
     by_key = defaultdict(list)
-    for concepts in documents:
-        for concept in concepts:
-            by_key[name_key(concept.name)].append(concept)
+    for identity, concept, _ in (each for found in documents for each in found):
+        by_key[identity.stored].append(concept)
     return [
         Name(
             key,

@@ -26,12 +26,12 @@ _BATCH = 2048
 
 
 class Link(NamedTuple):
-    """Two keys, the lesser first, that mean one concept."""
+    """Two keys that mean one concept."""
 
     first: str
     second: str
     score: float
-    reason: str  # "model" or "user"
+    reason: str  # "model", "user", "name", "kb_id" or "abbreviation"
     documents: int = 0  # of the rarer name
 
 
@@ -97,10 +97,11 @@ class Merger:
         found = []
         for block in blocks:
             pairs = list(candidate_pairs(block))
+            names = [(a.name, b.name) for a, b in pairs]
             found.append(
                 [
-                    Link(a.key, b.key, score, "model", min(a.name.documents, b.name.documents))
-                    for (a, b), score in zip(pairs, self.score(pairs) if pairs else (), strict=True)
+                    Link(a.key, b.key, score, "model", min(a.documents, b.documents))
+                    for (a, b), score in zip(names, self.score(pairs) if pairs else (), strict=True)
                     if score > self.threshold
                 ]
             )

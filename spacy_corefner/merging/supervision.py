@@ -10,10 +10,10 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..concepts.abbreviations import find_definitions
-from ..concepts.collapse import find_concepts
+from ..concepts.collapse import collapse
+from ..concepts.identity import Found
 from ..concepts.keys import display_name, name_key
 from ..records.clusters import has_clusters
-from ..records.concepts import Concept
 from ..text.plurals import singular_short_form
 from .blocking import Name, Pair, Profile, blocks_of, candidate_pairs
 from .links import collect_names
@@ -42,22 +42,22 @@ class Lesson(NamedTuple):
 class Evidence(NamedTuple):
     """What one Doc has to teach."""
 
-    concepts: list[Concept]  # with its clusters
-    plain: list[Concept]  # without them
+    concepts: list[Found]  # with its clusters
+    plain: list[Found]  # without them
     identities: list[tuple[str, str]]  # a key, and the `kb_id` of an entity that has it
     clustered: dict[str, int]  # a key, and the concept that its clusters put it in
     definitions: list[tuple[str, str]]
 
 
 def read_evidence(doc: Doc) -> Evidence:
-    concepts, plain = find_concepts(doc), find_concepts(doc, use_clusters=False)
+    concepts, plain = (collapse(doc, clusters, use_ids=False) for clusters in (True, False))
     kb_ids = {(e.start, e.end): e.kb_id_ for e in doc.ents if e.kb_id_}
-    place = {(m.start, m.end): i for i, concept in enumerate(concepts) for m in concept.mentions}
+    place = {(m.start, m.end): i for i, each in enumerate(concepts) for m in each.concept.mentions}
     identities, clustered = [], {}
-    for concept in plain:
-        key, bounds = name_key(concept.name), [(m.start, m.end) for m in concept.mentions]
+    for identity, concept, _ in plain:
+        key, bounds = identity.stored, [(m.start, m.end) for m in concept.mentions]
         identities += [(key, kb_ids[b]) for b in bounds if b in kb_ids]
-        if has_clusters(doc) and len(concepts[place[bounds[0]]].mentions) > len(bounds):
+        if has_clusters(doc) and len(concepts[place[bounds[0]]].concept.mentions) > len(bounds):
             clustered[key] = place[bounds[0]]
     text = doc.text
     definitions = [

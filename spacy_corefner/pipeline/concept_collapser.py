@@ -48,6 +48,7 @@ class ConceptCollapser(TrainablePipe):
         merge: str = "learned",
         use_clusters: bool = True,
         threshold: float = _THRESHOLD,
+        ignore_labels: Iterable[str] = (),
         scorer: Callable | None = None,
     ) -> None:
         check_bundled(pretrained, f"{name}: pretrained")
@@ -58,6 +59,7 @@ class ConceptCollapser(TrainablePipe):
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.pretrained, self.merge = pretrained, merge
         self.use_clusters, self.threshold = use_clusters, threshold
+        self.ignore_labels = frozenset(ignore_labels)
         self.cfg: dict[str, Any] = {}
         self._vectors: WordVectors | None = None
         # The last batch's Docs and their pairs: every step of a training may have the same batch.
@@ -73,13 +75,11 @@ class ConceptCollapser(TrainablePipe):
         return Merger(vectors, weights, self.threshold)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Concept]]:
-        from ..concepts.collapse import find_concepts
+        from ..concepts.collapse import collapse
         from ..merging.within_doc import join_concepts
 
-        found = [find_concepts(doc, self.use_clusters) for doc in docs]
-        if self.merge == "rule":
-            return found
-        merger = self.merger
+        merger = None if self.merge == "rule" else self.merger
+        found = (collapse(doc, self.use_clusters, self.ignore_labels) for doc in docs)
         return [join_concepts(concepts, merger) for concepts in found]
 
     def set_annotations(self, docs: Iterable[Doc], found: list[list[Concept]]) -> None:
@@ -224,6 +224,7 @@ def make_merge_scorer() -> Callable[..., dict[str, Any]]:
         "merge": "learned",
         "use_clusters": True,
         "threshold": _THRESHOLD,
+        "ignore_labels": [],
         "scorer": {"@scorers": "spacy_corefner.merge_scorer.v1"},
     },
     requires=["doc.ents"],
@@ -238,6 +239,7 @@ def make_concept_collapser(
     merge: str,
     use_clusters: bool,
     threshold: float,
+    ignore_labels: list[str],
     scorer: Callable | None,
 ) -> ConceptCollapser:
     return ConceptCollapser(
@@ -248,5 +250,6 @@ def make_concept_collapser(
         merge=merge,
         use_clusters=use_clusters,
         threshold=threshold,
+        ignore_labels=ignore_labels,
         scorer=scorer,
     )

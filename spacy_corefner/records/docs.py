@@ -48,7 +48,10 @@ def set_annotations(doc: Doc, record: Record) -> Doc:
     past = {token.idx + len(token): token.i + 1 for token in doc}
 
     def spans(entities: list[Entity]) -> list[Span]:
-        return [Span(doc, first[e.start], past[e.end], label=e.label) for e in entities]
+        return [
+            Span(doc, first[e.start], past[e.end], label=e.label, kb_id=e.kb_id or "")
+            for e in entities
+        ]
 
     if record.ents is not None:
         ents = spans(record.ents)
@@ -83,7 +86,10 @@ def doc_to_record(doc: Doc, source: Record | None = None) -> Record:
     record.ents = record.clusters = record.mentions = None
     record.grammar = grammar_of(doc)
     if doc.has_annotation("ENT_IOB"):
-        record.ents = [Entity(*_offsets(ent), ent.label_, _score(ent)) for ent in doc.ents]
+        record.ents = [
+            Entity(*_offsets(ent), ent.label_, _score(ent), kb_id_of(ent) or None)
+            for ent in doc.ents
+        ]
     if has_clusters(doc):
         record.clusters = [[_offsets(doc[s:e]) for s, e in group] for group in read_clusters(doc)]
     if MENTIONS in doc.spans:
@@ -94,6 +100,11 @@ def doc_to_record(doc: Doc, source: Record | None = None) -> Record:
             for concept in get_concepts(doc)
         ]
     return record
+
+
+def kb_id_of(entity: Span) -> str:
+    """A linker's id, or else a ruler's. spaCy's linker writes NIL where it has none."""
+    return entity.kb_id_ if entity.kb_id_ not in ("", "NIL") else entity.id_
 
 
 def _offsets(span: Span) -> Offsets:

@@ -116,10 +116,10 @@ def _is_whole(value: Any) -> bool:
     return type(value) is int or (type(value) is float and value.is_integer())
 
 
-def _id(value: Any) -> str:
+def _id(value: Any, what: str = '"id"') -> str:
     if type(value) in (int, float):
         return str(int(value) if _is_whole(value) else value)
-    return _string(value, '"id"')
+    return _string(value, what)
 
 
 def _span(value: Any, text: str, what: str) -> Offsets:
@@ -144,7 +144,8 @@ def _entity(value: Any, text: str, what: str) -> Entity:
     score = value.get("score")
     if score is not None and not (type(score) in (int, float) and abs(score) < 1e300):
         raise _wrong(f"{what}.score", "a number", score)
-    return Entity(start, end, _string(value.get("label"), f"{what}.label"), score)
+    kb_id = None if value.get("kb_id") is None else _id(value["kb_id"], f"{what}.kb_id")
+    return Entity(start, end, _string(value.get("label"), f"{what}.label"), score, kb_id or None)
 
 
 def _check_ents(ents: list[Entity]) -> None:

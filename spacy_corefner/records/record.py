@@ -13,6 +13,8 @@ class Entity:
     end: int
     label: str
     score: float | None = None
+    # Its id in a knowledge base, or an entity ruler's.
+    kb_id: str | None = None
 
 
 @dataclass

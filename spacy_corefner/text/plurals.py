@@ -1,9 +1,14 @@
-"""English plurals made singular by rule, with no dictionary."""
+"""English plurals made singular by rule, with a table of the exceptions."""
 
+import gzip
 import re
+from functools import cache
+from pathlib import Path
 
 from .wordlists import words
 
+# Made from WordNet by scripts/plurals.py.
+EXCEPTIONS = Path(__file__).with_name("plurals.tsv.gz")
 _IRREGULAR = dict(
     pair.split(":")
     for pair in words(
@@ -25,7 +30,7 @@ _IRREGULAR = dict(
     )
 )
 # Singulars that end like a plural, and whose own plural, if any, adds -es.
-_SINGULAR = words(
+SINGULARS = words(
     "alias apparatus atlas bias bonus bus campus canvas census chaos consensus corpus cosmos "
     "diabetes fetus focus gas genus herpes iris lens mars news nucleus pancreas plus rabies series "
     "sinus species status surplus torus virus dynamics economics electronics ethics genetics "
@@ -55,11 +60,21 @@ _ENDINGS = [
 
 def singular(word: str) -> str:
     """The singular of a lower-case noun. Any other word comes back as it is, or nearly."""
+    return _exceptions().get(word) or singular_by_rule(word)
+
+
+@cache
+def _exceptions() -> dict[str, str]:
+    cells = gzip.decompress(EXCEPTIONS.read_bytes()).decode().split()
+    return dict(zip(cells[::2], cells[1::2], strict=True))
+
+
+def singular_by_rule(word: str) -> str:
     if word in _IRREGULAR:
         return _IRREGULAR[word]
-    if len(word) < 4 or word[-1] not in "sean" or word in _SINGULAR:
+    if len(word) < 4 or word[-1] not in "sean" or word in SINGULARS:
         return word
-    if word.endswith("es") and word[:-2] in _SINGULAR:
+    if word.endswith("es") and word[:-2] in SINGULARS:
         return word[:-2]
     if word.endswith("s") and word[:-1] in _ADD_S:
         return word[:-1]

@@ -18,6 +18,11 @@ def is_word(word: str) -> bool:
     return _SPACE + word in _ranks()
 
 
+def row_of(word: str) -> int | None:
+    """Its row among the encoder's embeddings, if it is one piece."""
+    return _ranks().get(_SPACE + word)
+
+
 def is_ending(letters: str) -> bool:
     return letters in _ranks()
 

@@ -59,6 +59,15 @@ GENERIC_MODIFIERS = words(
     "related relevant resulting same second significant similar simple specific suggested "
     "theoretical third traditional typical underlying useful whole"
 )
+# Those of the modifiers that describe a thing, and those of the nouns that some field studies.
+DESCRIPTIVE = words(
+    "basic common effective efficient empirical entire final first general initial key numerical "
+    "prior second simple specific typical whole"
+)
+STUDIED_NOUNS = words(
+    "activity class component condition element extension factor field form group measure number "
+    "object order phenomenon process range relation set solution structure theory value variety"
+)
 # Verbs that say what a paper does or finds. A tagger trained on STM marks them as processes.
 GENERIC_VERBS = words(
     "achieve address adjust adopt affect allow analyse analyze apply approximate assess associate "

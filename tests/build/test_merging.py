@@ -184,3 +184,64 @@ def test_bad_rules_change_nothing(desk, capsys, same, never, cause):
     assert desk.build(desk.studied("tin"), "--synonyms=same", "--never-merge=never") == 1
     assert cause in capsys.readouterr().err
     assert Path("g.duckdb").read_bytes() == before
+
+
+def test_one_wrong_cluster_gives_no_alias(desk):
+    right = [desk.record("We made {patterned media} ({PM}).") for _ in range(3)]
+    wrong = [
+        desk.record(f"We made {{patterned media}}. {{{name}}} broke.", cluster=(0, 1))
+        for name in ("The ECC sample", "The disk", "The disk", "The media")
+    ]
+
+    def aliases():
+        sql = "SELECT alias FROM aliases JOIN concepts ON id = concept WHERE name LIKE 'patt%'"
+        return sorted(alias for (alias,) in desk.query(sql))
+
+    desk.build(right + wrong)
+    assert aliases() == ["PM", "disk", "media", "patterned media"]
+    desk.build(desk.studied("media"), file="more.jsonl")
+    assert aliases() == ["PM", "disk", "patterned media"]
+    assert main(["remove", "g.duckdb", "media"]) == 0
+    assert "media" in aliases()
+
+
+def test_proper_names_are_the_same_however_the_graph_grew(desk):
+    def person(text, id):
+        record = desk.record(text, "PER", id=id)
+        for entity in record["ents"][1:]:
+            entity["label"] = "ORG"
+        return record
+
+    records = [
+        person("{Holt} left {Fjord Bank}.", "a"),
+        person("{Holt} sang.", "b"),
+        person("{Dr. Tom Holt} runs {Fjord Bank plc}.", "c"),
+        person("{T. Holt} sued {Big Blue} and {IBM}.", "d"),
+    ]
+    Path("same.csv").write_text("IBM,Big Blue\n")
+    desk.build(records, "--synonyms=same.csv", graph="fresh")
+    desk.build(records[:2])
+    assert desk.query("SELECT documents FROM concepts WHERE name = 'Holt'") == [(2,)]
+    desk.build(records, "--synonyms=same.csv")
+    assert desk.content() == desk.content("fresh")
+    assert desk.query("SELECT name, documents FROM concepts ORDER BY name") == [
+        ("Big Blue", 1),
+        ("Fjord Bank", 2),
+        ("Holt", 1),
+        ("Tom Holt", 3),
+    ]
+    Path("never.csv").write_text("T. Holt,Tom Holt\n")
+    desk.build(records, "--never-merge=never.csv")
+    assert desk.query("SELECT documents FROM concepts WHERE name = 'Tom Holt'") == [(2,)]
+
+
+def test_ids_are_kept_and_labels_can_be_left_out(desk, capsys):
+    names = [("Mercury", "Q308"), ("Mercury", "Q925"), ("quicksilver", "Q925")]
+    records = [desk.record(f"We saw {{{name}}}.") for name, _ in names]
+    for record, (_, kb_id) in zip(records, names, strict=True):
+        record["ents"][0]["kb_id"] = kb_id
+    desk.build([*records, desk.record("On {Monday}.", "DATE")])
+    assert desk.groups() == [["Mercury"], ["Mercury", "quicksilver"], ["Monday"]]
+    assert main(["build", "-o", "g.duckdb", "--ignore-labels", "DATE,MONY"]) == 0
+    assert desk.groups() == [["Mercury"], ["Mercury", "quicksilver"]]
+    assert "labels to ignore (1): 'MONY'" in capsys.readouterr().err

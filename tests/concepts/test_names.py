@@ -35,6 +35,8 @@ from spacy_corefner.concepts.keys import display_name, is_generic, name_key
         "caches|cache",
         "cyanobacteria|cyanobacterium",
         "X-rays|x-ray",
+        *["villi|villus", "bronchi|bronchus", "phyla|phylum", "sulci|sulcus", "mycelia|mycelium"],
+        *["cervices|cervix", "necroses|necrosis", "uteruses|uterus", "brownies|brownie"],
     ],
 )
 def test_one_key(names):
@@ -57,6 +59,7 @@ def test_one_key(names):
         "OH group|-OH group",
         "ITS region|region",
         "optics|optic",
+        *["caries|cary", "rickets|ricket", "ceria|cerium", "Mars|mar"],
         "α-helix|β-helix",
     ],
 )
@@ -96,6 +99,8 @@ def test_bare_verbs_and_degrees_are_generic():
     generic += "|quantifies|collected|wide range|large number|sizes|~-14 km/s|Webb et al."
     specific = "annealing|coupling|high temperature|weak solution|reduced graphene oxide|FAST"
     specific += "|lead|speed|maize|fixed point|learning|infrared"
+    generic += "|stopped|unchanged"
+    specific += "|riverbed|seabed|flatbed|linseed"
     assert [name for name in generic.split("|") if not is_generic(name)] == []
     assert [name for name in specific.split("|") if is_generic(name)] == []
 
@@ -103,6 +108,8 @@ def test_bare_verbs_and_degrees_are_generic():
 def test_generic_names():
     generic = "method|Results|this paper|new approach|the proposed methods|case study|95%|5 mm|it"
     specific = "graphene|Monte Carlo method|field theory|Standard Model|He|IT|5G|data structure"
+    generic += "|simple method|other groups|previous values"
+    specific += "|simple group|initial conditions|empirical process|effective field"
     assert [name for name in generic.split("|") if not is_generic(name)] == []
     assert [name for name in specific.split("|") if is_generic(name)] == []
 

@@ -13,6 +13,7 @@ _OFFSETS = {"start_char": _NUMBER, "end_char": _NUMBER}
 _SIZES = {"documents": _NUMBER, "mentions": _NUMBER}
 _SENTENCE = {"doc": _TEXT, "field": _TEXT, "sentence": _NUMBER}
 _TERM_RULE = {"kind": _TEXT, "name": _TEXT, "value": _TEXT}
+_ALIAS = {"concept": _TEXT, "alias": _TEXT, "key": _TEXT, "documents": _NUMBER}
 _DERIVED = (
     "STRUCT(number INTEGER, name VARCHAR, label VARCHAR, key VARCHAR, generic BOOLEAN, "
     "case_unsure BOOLEAN, aliases VARCHAR[], alias_keys VARCHAR[], alias_reasons VARCHAR[], "
@@ -29,6 +30,7 @@ TABLES = {
         "source": _TEXT,
     },
     "entities": {"doc": _TEXT, **_OFFSETS, "label": _TEXT, "score": "DOUBLE"},
+    "kb_ids": {"doc": _TEXT, **_OFFSETS, "kb_id": _TEXT},
     "clusters": {"doc": _TEXT, "cluster": _NUMBER, **_OFFSETS},
     "_grammar": {"doc": _TEXT, "grammar": _TEXT},
     "rules": {"kind": _TEXT, "name": _TEXT, "other": _TEXT},
@@ -50,7 +52,7 @@ TABLES = {
     },
     "mentions": {"doc": _TEXT, "doc_concept": _NUMBER, "concept": _TEXT, **_OFFSETS, "text": _TEXT},
     "concepts": {"id": _TEXT, "name": _TEXT, "label": _TEXT, **_SIZES, "generic": "BOOLEAN"},
-    "aliases": {"concept": _TEXT, "alias": _TEXT, "key": _TEXT, "documents": _NUMBER},
+    "aliases": _ALIAS,
     "merges": {
         **dict.fromkeys(("concept", "name", "other", "reason"), _TEXT),
         "score": "DOUBLE",
@@ -102,6 +104,8 @@ TABLES = {
         "aliases": "VARCHAR[]",
         "alias_counts": "INTEGER[]",
     },
+    # The aliases that only clusters give. They are in `aliases` unless another concept is so named.
+    "_cluster_aliases": _ALIAS,
     "_blocks": {"block": _HASH, "name_id": _HASH},
     "_links": {
         "block": _HASH,

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 # Raise it with any change to the concepts that the same annotations give. Every graph then derives
 # them again with its next build. tests/graph/test_golden.py notices a change that forgot to.
-DERIVATION = 2
+DERIVATION = 3
 # The same for the phrases that a document gives, and the terms that are counted from them.
-TERMS = 1
+TERMS = 2
 
 SCOPES = ("cross-domain", "in-domain")
 MERGES = ("learned", "rule")
@@ -18,12 +18,14 @@ class Settings(NamedTuple):
     scope: str = SCOPES[0]
     merge: str = MERGES[0]
     coref: str = "yes"
+    # With commas between them.
+    ignore_labels: str = ""
 
     @classmethod
     def of(cls, meta: dict[str, str]) -> "Settings":
-        return cls(*(meta[field] for field in cls._fields))
+        return cls(**{field: meta[field] for field in cls._fields if field in meta})
 
     @property
     def derivation(self) -> str:
         """Equal wherever a document's annotations give the same concepts of that document."""
-        return f"{DERIVATION}-{self.coref}"
+        return f"{DERIVATION}-{self.coref}-{self.ignore_labels}"

@@ -1,17 +1,19 @@
 """The learned links between names. Only the blocks of names that changed are scored again."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from itertools import groupby
 
 from duckdb import DuckDBPyConnection as Connection
 
+from ...concepts.identity import SPLIT, Identity
 from ...merging.links import LARGEST_BLOCK, Link, Merger, Name, block_keys, choose_links
+from ...merging.proper_names import Use, proper_links
 from ..store.file import read_meta, set_meta
-from ..store.schema import Row, insert, pages
+from ..store.schema import Row, insert, pages, temporary
 from ..store.settings import DERIVATION
-from .rules import Rules
+from .rules import RULED_KEY, Pair, Rules
 
 _NAME = "domain, key, name, label, documents, aliases, alias_counts"
 NAMES_A_PAGE = 20_000
@@ -30,6 +32,20 @@ WHERE block IN (
     SELECT block FROM _blocks WHERE block IN (FROM stale_blocks)
     GROUP BY block HAVING count(*) BETWEEN 2 AND {LARGEST_BLOCK}
 )
+"""
+
+# The concepts that have a kind or an id, and those that have the same key and neither.
+_PROPER_USES = f"""
+WITH special AS MATERIALIZED (FROM _names WHERE contains(key, '{SPLIT}'))
+SELECT n.domain, doc, n.key, d.aliases FROM doc_concepts d JOIN (
+    FROM special UNION ALL
+    FROM _names WHERE key IN (SELECT split_part(key, '{SPLIT}', 1) FROM special)
+) n USING (name_id)
+"""
+
+_LISTED = f"""
+SELECT domain, {RULED_KEY} AS ruled, list(key ORDER BY documents DESC, key) FROM _names
+WHERE EXISTS (FROM listed) AND {RULED_KEY} IN (FROM listed) GROUP BY ALL
 """
 
 
@@ -87,8 +103,34 @@ def chosen_links(graph: Connection, rules: Rules) -> dict[str, list[Link]]:
     for domain, first, second, score, documents in rows:
         links[domain].append(Link(first, second, score, "model", documents))
     same, never = rules.keys(rules.synonyms), rules.keys(rules.never)
-    domains = graph.execute("SELECT DISTINCT domain FROM _names").fetchall()
-    return {domain: choose_links(links[domain], same, never) for (domain,) in domains}
+    uses = defaultdict(list)
+    for domain, doc, key, aliases in graph.execute(_PROPER_USES).fetchall():
+        uses[domain].append(Use(doc, key, tuple(aliases)))
+    temporary(graph, "listed", {(key,) for pair in same for key in pair}, key="VARCHAR")
+    listed: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for domain, key, stored in graph.execute(_LISTED).fetchall():
+        listed[domain][key] = stored
+    return {
+        domain: choose_links(
+            links[domain], _synonyms(same, listed[domain]), never, proper_links(uses[domain])
+        )
+        for (domain,) in graph.execute("SELECT DISTINCT domain FROM _names").fetchall()
+    }
+
+
+def _synonyms(pairs: list[Pair], stored: dict[str, list[str]]) -> Iterator[Pair]:
+    """A listed name may be a person's and a place's. It means the kind that its synonym has too,
+    or else the commonest."""
+    for pair in pairs:
+        kinds = [[Identity.of(each).proper.kind for each in stored.get(key, [key])] for key in pair]
+        shared = set(kinds[0]) & set(kinds[1]) - {""}
+        keys = [
+            each
+            for key, own in zip(pair, kinds, strict=True)
+            for each, kind in zip(stored.get(key, [key]), own, strict=True)
+            if kind in (shared or own[:1])
+        ]
+        yield from ((keys[0], key) for key in keys[1:])
 
 
 def _name(row: Row) -> Name:

@@ -9,12 +9,13 @@ from hashlib import sha256
 
 from duckdb import DuckDBPyConnection as Connection
 
+from ...concepts.identity import OF_DOCUMENT, SPLIT
 from ...records.clusters import merge_groups
 from ..store.file import read_meta, set_meta, unfinished
 from ..store.schema import temporary
 from ..store.settings import Settings
 from .links import chosen_links, stored_merger, update_links
-from .rules import SPLIT, Rules, stored_rules
+from .rules import Rules, stored_rules
 from .write import forget_concepts
 
 DOCUMENTS_A_STEP = 4096
@@ -38,7 +39,7 @@ _TAKE_WAITING = """
 CREATE OR REPLACE TEMP TABLE arriving AS
 SELECT w.*, name_hash(domain, key) AS name_id, own_id(name_hash(domain, key)) AS concept
 FROM (
-    SELECT doc, c.* FROM (
+    SELECT doc, c.* EXCLUDE (key), c.key || if(ends_with(c.key, '{short}'), doc, '') AS key FROM (
         SELECT doc, unnest(concepts) AS c FROM _waiting
         WHERE derivation != '' AND rowid BETWEEN {first} AND {last}
     )
@@ -54,13 +55,15 @@ INSERT INTO _stale SELECT DISTINCT name_id FROM arriving;
 """
 
 # Every ordering ends on the value itself, so that the order of the input decides nothing.
-# Between spellings that are equally usual, "solar cell" wins over "Solar Cells".
+# Between spellings that are equally usual, "solar cell" wins over "Solar Cells". A full name wins
+# over a short one, however usual that is.
 _SUMMARY = r"""
 WITH spellings AS (
     SELECT {by}, name, bool_and(generic) AS generic FROM members GROUP BY {by}, name
     QUALIFY 1 = row_number() OVER (
         PARTITION BY {by}
-        ORDER BY count(*) FILTER (NOT case_unsure) DESC, count(*) DESC,
+        ORDER BY bool_and(contains(key, '{short}')),
+            count(*) FILTER (NOT case_unsure) DESC, count(*) DESC,
             length(regexp_replace(name, '\P{{Lu}}', '', 'g')), length(name), name
     )
 ), labels AS (
@@ -81,7 +84,7 @@ CREATE OR REPLACE TEMP VIEW members AS FROM doc_concepts WHERE name_id IN (FROM 
 CREATE OR REPLACE TEMP TABLE before AS
 SELECT name_id, concept FROM _names WHERE name_id IN (FROM _stale);
 DELETE FROM _names WHERE name_id IN (FROM _stale);
-CREATE OR REPLACE TEMP TABLE summary AS {_SUMMARY.format(by="name_id")};
+CREATE OR REPLACE TEMP TABLE summary AS {_SUMMARY.format(by="name_id", short=OF_DOCUMENT)};
 INSERT INTO _names
 WITH keys AS (
     SELECT DISTINCT name_id, scoped(domain) AS domain, key FROM members JOIN documents ON id = doc
@@ -92,9 +95,16 @@ WITH keys AS (
 ), listed AS (
     SELECT name_id, list(alias) AS aliases, list(n) AS counts FROM counted GROUP BY name_id
 )
-SELECT name_id, concept, domain, key, name, label, documents, aliases, counts
+SELECT name_id, coalesce(before.concept, plain), domain, key, name, label, documents,
+    aliases, counts
 FROM summary JOIN keys USING (name_id)
-LEFT JOIN before USING (name_id) LEFT JOIN listed USING (name_id);
+LEFT JOIN before USING (name_id) LEFT JOIN listed USING (name_id)
+-- A name that had only its key, as in format 1, passes its id on.
+LEFT JOIN (
+    SELECT name_id AS plain_id, concept AS plain FROM before ANTI JOIN summary USING (name_id)
+) ON plain_id = if(
+    contains(key, '{SPLIT}'), name_hash(domain, split_part(key, '{SPLIT}', 1)), NULL
+);
 DROP TABLE summary;
 """
 
@@ -137,20 +147,39 @@ SELECT concept FROM before UNION SELECT old_id FROM moves UNION SELECT id FROM m
 DROP TABLE placed; DROP TABLE moves; DROP TABLE moved; DROP TABLE before;
 """
 
+_KEY = f"split_part(key, '{SPLIT}', 1)"
+
+# One wrong cluster gives a concept no alias. What only clusters give must be a part of the name,
+# or come from two documents, or from the concept's only one; and it must name no other concept.
 _CONCEPTS = f"""
 CREATE OR REPLACE TEMP VIEW members AS FROM doc_concepts WHERE concept IN (FROM changed);
 DELETE FROM concepts WHERE id IN (FROM changed);
-INSERT INTO concepts {_SUMMARY.format(by="concept")};
+INSERT INTO concepts {_SUMMARY.format(by="concept", short=OF_DOCUMENT)};
 DELETE FROM aliases WHERE concept IN (FROM changed);
-INSERT INTO aliases
-SELECT concept, alias, key, count(DISTINCT doc) FROM (
-    SELECT concept, doc, name AS alias, split_part(key, '{SPLIT}', 1) AS key FROM members
-    UNION ALL SELECT concept, doc, unnest(aliases), unnest(alias_keys) FROM members
+DELETE FROM _cluster_aliases WHERE concept IN (FROM changed);
+CREATE OR REPLACE TEMP TABLE given AS
+SELECT concept, alias, key, count(DISTINCT doc) AS documents,
+    bool_and(reason = 'coreference') AS by_cluster, bool_or(contains(own, key)) AS shortens
+FROM (
+    SELECT concept, doc, name AS alias, {_KEY} AS key, 'rule' AS reason, '' AS own FROM members
+    UNION ALL
+    SELECT concept, doc, unnest(aliases), unnest(alias_keys), unnest(alias_reasons), {_KEY}
+    FROM members
 ) GROUP BY concept, alias, key;
+INSERT INTO aliases SELECT concept, alias, key, documents FROM given WHERE NOT by_cluster;
+INSERT INTO _cluster_aliases
+SELECT concept, alias, key, g.documents FROM given g JOIN concepts c ON id = concept
+WHERE by_cluster AND (shortens OR g.documents >= least(2, c.documents));
+DELETE FROM aliases USING _cluster_aliases c
+WHERE aliases.concept = c.concept AND aliases.alias = c.alias;
+INSERT INTO aliases FROM _cluster_aliases c WHERE NOT EXISTS (
+    FROM _names n WHERE split_part(n.key, '{SPLIT}', 1) = c.key AND n.concept != c.concept
+);
+DROP TABLE given;
 """
 
 _MERGES = """
-DELETE FROM merges WHERE concept IN (FROM changed) OR reason IN ('model', 'user');
+DELETE FROM merges WHERE concept IN (FROM changed) OR (doc IS NULL AND reason != 'rule');
 INSERT INTO merges
 SELECT concept, alias, name, reason, NULL, min(doc) FILTER (reason != 'rule') FROM (
     SELECT name_id, doc, name AS alias, 'rule' AS reason FROM members
@@ -163,11 +192,11 @@ WITH named AS (
         max(concept) OVER tree AS concept
     FROM trees LEFT JOIN _names USING (domain, key) WINDOW tree AS (PARTITION BY tree)
 )
-SELECT a.concept, a.name, b.name, reason, if(reason = 'model', score, NULL), NULL
+SELECT DISTINCT a.concept, a.name, b.name, reason, if(reason = 'model', score, NULL), NULL
 FROM chosen c
 JOIN named a ON a.domain = c.domain AND a.key = c.first
 JOIN named b ON b.domain = c.domain AND b.key = c.second
-WHERE a.size > 1;
+WHERE a.size > 1 AND a.name != b.name;
 """
 
 
@@ -189,7 +218,8 @@ def merge_concepts(graph: Connection, settings: Settings) -> None:
         graph.execute(_CHANGE_SCOPE)
     steps = f"SELECT DISTINCT rowid - rowid % {DOCUMENTS_A_STEP} FROM _waiting ORDER BY ALL"
     for (first,) in graph.execute(steps).fetchall():
-        graph.execute(_TAKE_WAITING.format(first=first, last=first + DOCUMENTS_A_STEP - 1))
+        last = first + DOCUMENTS_A_STEP - 1
+        graph.execute(_TAKE_WAITING.format(first=first, last=last, short=OF_DOCUMENT))
     graph.execute(_NAMES)
     update_links(graph, merger)
     _plant_trees(graph, rules)

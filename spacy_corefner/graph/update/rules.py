@@ -7,6 +7,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection as Connection
 
+from ...concepts.identity import SPLIT
 from ...concepts.keys import display_name, name_key
 from ...errors import CorefnerError
 from ...files.lists import read_list
@@ -16,8 +17,8 @@ from ..store.schema import insert, temporary
 
 Pair = tuple[str, str]
 
-# Where the user has parted two spellings of one key, this stands between the key and the spelling.
-SPLIT = "\x1f"
+# As `identity.ruled_key`.
+RULED_KEY = f"rtrim(regexp_extract(key, '^[^{SPLIT}]*{SPLIT}?[^{SPLIT}]*'), '{SPLIT}')"
 
 _DERIVE_AGAIN = f"""
 UPDATE _waiting SET derivation = '';
@@ -105,5 +106,6 @@ def unknown_names(graph: Connection, pairs: Iterable[Pair]) -> list[str]:
     if not names:
         return []
     temporary(graph, "listed", ((n, rules.key(n)) for n in names), name="VARCHAR", key="VARCHAR")
-    rows = graph.execute("SELECT name FROM listed ANTI JOIN _names USING (key)").fetchall()
+    sql = f"SELECT name FROM listed WHERE key NOT IN (SELECT {RULED_KEY} FROM _names)"
+    rows = graph.execute(sql).fetchall()
     return sorted(name for (name,) in rows)

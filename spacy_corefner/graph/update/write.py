@@ -44,6 +44,8 @@ def add_documents(graph: Connection, records: Sequence[Record], origins: Sequenc
     insert(graph, "_origins", origins)
     entities = ((r.id, e.start, e.end, e.label, e.score) for r in records for e in r.ents or [])
     insert(graph, "entities", entities)
+    ids = ((r.id, e.start, e.end, e.kb_id) for r in records for e in r.ents or [] if e.kb_id)
+    insert(graph, "kb_ids", ids)
     clusters = (
         (record.id, number, start, end)
         for record in records
@@ -71,7 +73,15 @@ def remove_documents(graph: Connection, ids: Sequence[str]) -> None:
         return
     temporary(graph, "leaving", zip(ids), doc="VARCHAR")
     graph.execute("DELETE FROM documents WHERE id IN (FROM leaving)")
-    for table in ("entities", "clusters", "_grammar", "_origins", "_waiting", *READ_TABLES):
+    for table in (
+        "entities",
+        "kb_ids",
+        "clusters",
+        "_grammar",
+        "_origins",
+        "_waiting",
+        *READ_TABLES,
+    ):
         graph.execute(f"DELETE FROM {table} WHERE doc IN (FROM leaving)")
     graph.execute("DELETE FROM term_uses WHERE doc IN (FROM leaving)")
     forget_terms(graph)
@@ -109,8 +119,9 @@ def stored_records(graph: Connection, ids: Sequence[str]) -> Iterator[Record]:
     for first in range(0, len(ids), _DOCUMENTS_A_READ):
         temporary(graph, "wanted", zip(ids[first : first + _DOCUMENTS_A_READ]), doc="VARCHAR")
         ents: dict[str, list[Entity]] = defaultdict(list)
-        for doc, *entity in _wanted(graph, "entities", "doc"):
-            ents[doc].append(Entity(*entity))
+        kb_ids = {(doc, start): kb_id for doc, start, _, kb_id in _wanted(graph, "kb_ids", "doc")}
+        for doc, start, end, label, score in _wanted(graph, "entities", "doc"):
+            ents[doc].append(Entity(start, end, label, score, kb_ids.get((doc, start))))
         clusters: dict[str, dict[int, list]] = defaultdict(lambda: defaultdict(list))
         for doc, number, start, end in _wanted(graph, "clusters", "doc"):
             clusters[doc][number].append((start, end))
