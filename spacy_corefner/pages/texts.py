@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from ..records.record import Entity, Record, RecordConcept
+from .names import distinct
 from .style import asset, hue, stylesheet
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
@@ -29,7 +30,8 @@ _HEAD = """\
 <h1>Entities and coreference</h1>
 <p class="about">{documents}. An entity is shaded, with its label and score.
 The mentions of one thing are in brackets with one number:
-point at one to light them all, and click to keep them lit.</p>
+point at one to light them all, and click to keep them lit.
+By keyboard, Tab goes to a text, ← and → light each thing in turn, and Esc lets go.</p>
 <p class="legend">{legend}</p>
 </header>
 <main>
@@ -57,8 +59,11 @@ def write_page(records: Iterable[Record], path: Path, resolved: bool = False) ->
 
 
 def _article(record: Record, resolved: bool) -> Iterator[str]:
-    facts = [record.year, record.source, record.domain, record.title and record.id]
-    about = " · ".join(map(str, filter(None, [*facts, record.doi and f"doi:{record.doi}"])))
+    # A paper with no id of its own has its DOI for one.
+    is_doi = record.doi and record.doi.lower() in (record.id or "").lower()
+    doi = record.doi and (record.title or not is_doi) and f"doi:{record.doi}"
+    facts = [record.year, record.source, record.domain, record.title and not is_doi and record.id]
+    about = " · ".join(map(str, filter(None, [*facts, doi])))
     yield f"<article>\n<h2>{_escape(record.title or record.id or '')}</h2>\n"
     yield f'<p class="about">{_escape(about)}</p>\n<div class="text">'
     yield from _marked_text(record)
@@ -128,7 +133,7 @@ def _tag(ent: Entity) -> str:
 
 
 def _concept_row(concept: RecordConcept, text: str) -> str:
-    written = dict.fromkeys(" ".join(text[start:end].split()) for start, end in concept.mentions)
+    written = distinct(" ".join(text[start:end].split()) for start, end in concept.mentions)
     return (
         f"<tr><td>{_escape(concept.name)}</td><td>{_chip(concept.label, concept.label)}</td>"
         f"<td>{len(concept.mentions):,}</td><td>{_escape(' · '.join(written))}</td></tr>\n"
