@@ -9,7 +9,7 @@ INPUTS = $(if $(shell test -e "$(INPUT)" && echo one),"$(INPUT)",$(INPUT))
 COMPONENT_TESTS := pipeline/test_training pipeline/test_pipeline pipeline/test_collapser nn/test_nn \
 	coref/test_matcher coref/test_resolve_text
 
-.PHONY: demo test test-experimental
+.PHONY: demo map test test-experimental
 
 # The last run's files go first, since `build` adds to a graph. A command that skips a bad record
 # exits with 1 and still writes its file.
@@ -21,6 +21,11 @@ demo: .venv/installed
 	$(BIN)/corefner report demo/graph.duckdb -o demo/report.html
 	$(BIN)/corefner terms demo/graph.duckdb --top 30
 	@echo "Open demo/report.html for the graph, and demo/texts.html for the annotated texts."
+
+# The README's picture. It needs Chromium, and arXiv's abstracts: see assets/README.md.
+ABSTRACTS = assets/arxiv/abstracts.jsonl.gz
+map: .venv/installed
+	$(BIN)/python scripts/readme_map.py "$(ABSTRACTS)" -o docs/map.png
 
 test: .venv/installed .venv/transformers/installed
 	$(BIN)/ruff check .

@@ -13,7 +13,7 @@ from .options import check_number
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
-MAX_MENTIONS = 40_000
+MAX_MENTIONS = 150_000
 
 
 @contextmanager
@@ -56,7 +56,7 @@ def write_report(path: Path, output: Path | None, max_mentions: int, messages: M
     from ..pages.report import report_page
 
     check_number("max_mentions", max_mentions, 1)
-    with opened(path, messages) as graph:
+    with opened(path, messages, terms=True) as graph:
         output = output or path.with_suffix(".html")
         check_output(output, "html", [path])
         with whole_file(output) as temporary:

@@ -13,8 +13,8 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         subparsers,
         "report",
         "write a page on which to explore a graph",
-        "Write one HTML page that needs no network: search, charts by type, domain and year, each "
-        "concept's neighbours as a network, and its mentions in their sentences.",
+        "Write one HTML page that needs no network: a map of the terms, their topics and trends, "
+        "and the papers and sentences behind any of them.",
         "-o report.html",
     )
     parser.add_argument(
@@ -29,8 +29,8 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         type=at_least(1),
         default=MAX_MENTIONS,
         metavar="N",
-        help="quote at most N mentions; a larger graph keeps its commonest concepts, and the page "
-        "says so (default: %(default)s)",
+        help="hold texts with at most N mentions in all; a larger graph keeps a sample of them and "
+        "its commonest terms, and the page says so (default: %(default)s)",
     )
     return parser
 

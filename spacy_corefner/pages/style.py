@@ -5,7 +5,7 @@ from zlib import crc32
 
 # The bundled models' labels have hues that go well together.
 _HUES = {
-    **{"Material": 214, "Process": 27, "Method": 168, "Data": 295},
+    **{"Material": 214, "Process": 27, "Method": 168, "Data": 295, "Other": 85},
     **{"PER": 200, "ORG": 40, "LOC": 130, "MISC": 330},
 }
 

@@ -2,7 +2,7 @@
 
 import re
 
-_AMERICAN = [
+AMERICAN = [
     (re.compile(british), american)
     for british, american in [
         (r"(?<=...)our(?=$|al|ed|ing|hood|less|ful)", "or"),
@@ -21,6 +21,6 @@ _AMERICAN = [
 
 def american(word: str) -> str:
     """Of a lower-case word in the singular. It is for comparing: "contour" becomes "contor"."""
-    for british, replacement in _AMERICAN:
+    for british, replacement in AMERICAN:
         word = british.sub(replacement, word)
     return word

@@ -90,6 +90,32 @@ def test_a_cluster_lights_up_in_a_browser(visit, tmp_path):
     page.hover("text=iron")
     assert lit() == ["iron", "it"]
 
+    page.click("h1")
+    for key, expected in [
+        ("Tab", ["Zinc", "It"]),
+        ("ArrowRight", ["iron", "it"]),
+        ("Escape", []),
+        ("Enter", ["iron", "it"]),
+        ("ArrowLeft", ["Zinc", "It"]),
+    ]:
+        page.keyboard.press(key)
+        assert lit() == expected
+
+
+def test_the_table_fits_a_phone_and_nothing_is_said_twice(visit, tmp_path):
+    text = "Magnetoresistance and magnetoresistance"
+    concept = RecordConcept("magnetoresistance", "Material", [(0, 17), (22, 39)])
+    record = Record(text, "10.1000/ab", title="T", doi="10.1000/AB", concepts=[concept])
+    write_page([record], tmp_path / "page.html")
+    page = visit(tmp_path / "page.html")
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.click("summary")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert page.text_content("article .about") == "doi:10.1000/AB"
+    assert page.text_content("td:last-child") == "Magnetoresistance"
+    one_line = page.locator("th").first.bounding_box()["height"] + 4
+    assert page.locator("td").first.bounding_box()["height"] < one_line
+
 
 def test_a_type_has_one_colour_on_every_page(visit, build, run, tmp_path):
     run("report", build({"a": ("{Zinc} met {tin} and {Ana|Sage}.", {})}), "-o", tmp_path / "r.html")
@@ -97,7 +123,8 @@ def test_a_type_has_one_colour_on_every_page(visit, build, run, tmp_path):
         [Record("Ana, tin", ents=[Entity(0, 3, "Sage"), Entity(5, 8, "Material")])],
         tmp_path / "t.html",
     )
-    hues = "all => Object.fromEntries(all.map(e => [e.title || e.dataset.label, e.style.cssText]))"
-    in_report = visit(tmp_path / "r.html").locator("#list .dot").evaluate_all(hues)
+    hues = """all => Object.fromEntries(
+        all.map(e => [e.textContent || e.dataset.label, e.style.cssText]))"""
+    in_report = visit(tmp_path / "r.html", "#view=concepts").locator(".chip").evaluate_all(hues)
     assert in_report == visit(tmp_path / "t.html").locator(".tag").evaluate_all(hues)
     assert len(set(in_report.values())) == 2

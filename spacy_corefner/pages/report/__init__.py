@@ -6,35 +6,42 @@ from string import Template
 
 from duckdb import DuckDBPyConnection as Connection
 
-from ...graph.query.read import count_rows
-from ..style import asset, hue, stylesheet
-from .selection import page_data
+from ..style import asset, stylesheet
+from .content import page_data
 
-_SCRIPTS = ("data.js", "figures.js", "views.js")
+# They share one scope, in this order.
+_SCRIPTS = """
+    data elements address filters overlaps questions trends search keys save lists quotes papers
+    charts viewport labels map views/overview views/rankings views/selection views/topic
+    views/paper views/table views/results main
+"""
+_COUNTS = """
+SELECT (SELECT count(*) FROM documents), (SELECT count(*) FROM terms), count(*) FROM concepts
+"""
+_NOUNS = ("paper", "term", "concept")
+_PARTS = (
+    "the texts of {:,} of the {:,} papers",
+    "the commonest {:,} of the {:,} terms",
+    "the commonest {:,} of the {:,} concepts",
+)
 
 
 def report_page(graph: Connection, title: str, most_mentions: int) -> tuple[str, str]:
     """The page, and the sentence on it that says what it leaves out, if anything."""
-    counts = count_rows(graph)
-    data = page_data(graph, most_mentions, counts["mentions"])
-    quoted = sum(len(concept[-1]) for concept in data["concepts"])
-    data["complete"] = quoted == counts["mentions"]
-    data["hues"] = [(label, hue(label)) for label, _ in data["labels"]]
-    left_out = (
-        ""
-        if data["complete"]
-        else f"To stay quick, the page holds {len(data['concepts']):,} of the "
-        f"{counts['concepts']:,} concepts (the commonest, in all and in each domain) and quotes "
-        f"{quoted:,} of the {counts['mentions']:,} mentions. Their papers are all counted."
-    )
-    nouns = {"documents": "paper", "concepts": "concept", "mentions": "mention"}
-    totals = (f"{counts[key]:,} {noun}{'s' * (counts[key] != 1)}" for key, noun in nouns.items())
+    data = page_data(graph, most_mentions)
+    [totals] = graph.execute(_COUNTS).fetchall()
+    held = tuple(len(data[key]) for key in ("texts", "terms", "concepts"))
+    data["isWhole"] = held == totals
+    sizes = zip(_PARTS, held, totals, strict=True)
+    cut = "; ".join(part.format(some, total) for part, some, total in sizes if some < total)
+    left_out = cut and f"To stay quick, the page holds {cut}. Every paper is listed and counted."
+    counts = (f"{n:,} {noun}{'s' * (n != 1)}" for n, noun in zip(totals, _NOUNS, strict=True))
     page = Template(asset("report/page.html")).substitute(
         title=escape("".join(char if char.isprintable() else "?" for char in title)),
-        totals=" · ".join(totals),
+        totals=" · ".join(counts),
         left_out=left_out,
-        css=stylesheet("report/page.css"),
-        js="\n".join(asset(f"report/{name}") for name in _SCRIPTS),
+        css=stylesheet("report/page.css") + asset("report/figures.css"),
+        js="\n".join(asset(f"report/js/{name}.js") for name in _SCRIPTS.split()),
         # With no "<" in it, no text can end the script that holds it.
         data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     )

@@ -1,112 +1,83 @@
-"""The part of a graph that fits on a page, as the lists that data.js reads."""
+"""Which of a graph's terms, concepts and texts fit on a page, as temporary tables."""
 
-from collections import defaultdict
-from itertools import pairwise
-from typing import Any
+from collections.abc import Sequence
 
+import numpy
 from duckdb import DuckDBPyConnection as Connection
+from scipy.sparse import csr_array
 
-from ...graph.query.read import DOMAIN, NO_DOMAIN, RANK, stream
-from ...graph.query.stats import add_spread
-from ...text.latex import GREEK
-from ...text.sentences import Sentences
+from ...graph.query.read import DOMAIN, RANK, stream
+from ...graph.query.terms import TERM_RANK
+from ...graph.store.schema import temporary
+
+# A page that is not whole has one term, and one concept, for this many mentions that it may quote.
+_MENTIONS_A_TERM, _MENTIONS_A_CONCEPT = 10, 50
+_FEWEST_ENTRIES = 10
+_ROUNDS = 20
 
 _PAPERS = f"""
 CREATE OR REPLACE TEMP TABLE page_papers AS
-SELECT id AS doc, row_number() OVER (ORDER BY year DESC, id) - 1 AS paper,
-    {DOMAIN} AS domain, year
-FROM documents
+SELECT id AS doc, row_number() OVER (ORDER BY year DESC, id) - 1 AS paper, {DOMAIN} AS domain,
+    coalesce(size, 0) AS size
+FROM documents LEFT JOIN (SELECT doc AS id, count(*) AS size FROM mentions GROUP BY doc) USING (id)
 """
 
-# The whole graph and each domain take turns to name their next concept, so that a small domain
-# is on the page too. A concept's share of the quotations grows slowly with its size.
-_CONCEPTS = f"""
-CREATE OR REPLACE TEMP TABLE page_concepts AS
-WITH in_domain AS (
-    SELECT concept, row_number() OVER (
-        PARTITION BY domain ORDER BY documents DESC, mentions DESC, concept
-    ) * (SELECT count(DISTINCT domain) FROM page_papers) AS turn FROM spread
-), turns AS (
-    SELECT concept, min(turn) AS turn FROM in_domain GROUP BY concept HAVING min(turn) <= $most
-), ranked AS (
-    SELECT id AS concept, row_number() OVER (ORDER BY {RANK}) AS place,
-        CASE WHEN $everything THEN mentions
-        ELSE least(mentions, 3 + floor(sqrt(mentions) / 2), $most) END AS quota
-    FROM concepts c
+# The whole graph and each domain take turns to name their next commonest, so that a small domain
+# is on the page too.
+_ENTRIES = """
+CREATE OR REPLACE TEMP TABLE page_{kind}s AS
+WITH edges AS MATERIALIZED (
+    SELECT DISTINCT {kind} AS id, paper, domain FROM {uses} JOIN page_papers USING (doc)
+), in_domain AS (
+    SELECT id, row_number() OVER (PARTITION BY domain ORDER BY count(*) DESC, id)
+        * (SELECT count(DISTINCT domain) FROM page_papers) AS turn
+    FROM edges GROUP BY id, domain
+), chosen AS (
+    SELECT id, row_number() OVER (ORDER BY {rank}) AS rank,
+        id IN (SELECT unnest($kept::VARCHAR[])) AS kept,
+        least(row_number() OVER (ORDER BY documents DESC, {rank}), turn) AS turn
+    FROM {table} JOIN (SELECT id, min(turn) AS turn FROM in_domain GROUP BY id) USING (id)
+), held AS (
+    FROM chosen QUALIFY kept OR coalesce(row_number() OVER (ORDER BY turn, rank) <= $most, true)
 )
-SELECT concept, place, quota FROM ranked LEFT JOIN turns USING (concept)
-WHERE least(place, turn) <= $most
-QUALIFY sum(quota) OVER (ORDER BY least(place, turn), place) <= $most
+SELECT id, row_number() OVER (ORDER BY rank) - 1 AS number, list_sort(list(paper)) AS papers
+FROM held JOIN edges USING (id) GROUP BY id, rank
 """
 
-# One mention from each paper comes before a second from any, and the domains take turns.
-_QUOTED = """
-WITH own AS (
-    SELECT concept, doc, start_char, end_char, quota, count(*) OVER edge AS size,
-        row_number() OVER (edge ORDER BY start_char, end_char) AS nth
-    FROM mentions JOIN page_concepts USING (concept) WINDOW edge AS (PARTITION BY concept, doc)
-), turns AS (
-    SELECT *, row_number() OVER (PARTITION BY concept, domain ORDER BY nth, size DESC, doc) AS turn
-    FROM own JOIN page_papers USING (doc)
-), quoted AS (
-    FROM turns
-    QUALIFY quota >= row_number() OVER (PARTITION BY concept ORDER BY nth, turn, size DESC, doc)
-)
-SELECT paper, id, title, doi, source, text, (SELECT grammar FROM _grammar g WHERE g.doc = id), spans
-FROM (SELECT doc, list((start_char, end_char, concept)) AS spans FROM quoted GROUP BY doc)
-JOIN page_papers USING (doc) JOIN documents ON id = doc ORDER BY paper
-"""
 
-_ROWS = """
-SELECT id, name, label, generic OR id IN (FROM _unranked), mentions, names, papers
-FROM page_concepts JOIN concepts ON id = concept JOIN (
-    SELECT concept, list((-documents, alias)) AS names
-    FROM aliases SEMI JOIN page_concepts USING (concept) GROUP BY concept
-) USING (concept) JOIN (
-    SELECT concept, list_sort(list_distinct(list(paper))) AS papers
-    FROM mentions SEMI JOIN page_concepts USING (concept) JOIN page_papers USING (doc)
-    GROUP BY concept
-) USING (concept)
-ORDER BY place
-"""
-
-_LABELS = "SELECT label, count(*) AS n FROM concepts GROUP BY label ORDER BY n DESC, label"
-
-
-def page_data(graph: Connection, most_mentions: int, mentions: int) -> dict[str, Any]:
-    """A concept comes with all its papers, as numbers, so the page's own counts are exact."""
-    add_spread(graph)
+def choose(graph: Connection, most_mentions: int, mapped: Sequence[str]) -> None:
+    """Make `page_papers`, which has them all, `page_terms`, `page_concepts` and `page_texts`."""
     graph.execute(_PAPERS)
-    graph.execute(_CONCEPTS, {"most": most_mentions, "everything": mentions <= most_mentions})
-    domains: dict[str, int] = {}
-    papers = [
-        [domains.setdefault(domain, len(domains)), year]
-        for domain, year in stream(graph, "SELECT domain, year FROM page_papers ORDER BY paper")
-    ]
-    sentences: dict[tuple[int, int, str], int] = {}
-    quoted = defaultdict(list)
-    for paper, *about, text, grammar, spans in stream(graph, _QUOTED):
-        papers[paper] += about
-        splitter = Sentences(text, grammar)
-        for start, end, concept in sorted(spans):
-            sentence, first, last = splitter.around(start, end)
-            number = sentences.setdefault((paper, start - first, sentence), len(sentences))
-            quoted[concept].append((number, first, last))
-    concepts = [
-        (
-            *(id_, name, label, int(generic), total),
-            [alias for _, alias in sorted(names) if alias != name],
-            [after - before for before, after in pairwise([0, *numbers])],
-            quoted[id_],
-        )
-        for id_, name, label, generic, total, names, numbers in stream(graph, _ROWS)
-    ]
-    return {
-        "noDomain": NO_DOMAIN,
-        "greek": {letter: name for name, letter in GREEK.items()},
-        "labels": list(stream(graph, _LABELS)),
-        "domains": list(domains),
-        "papers": papers,
-        "sentences": [(paper, sentence) for paper, _, sentence in sentences],
-        "concepts": concepts,
-    }
+    sizes = [size for (size,) in stream(graph, "SELECT size FROM page_papers ORDER BY paper")]
+    is_whole = sum(sizes) <= most_mentions
+    for kind, table, uses, rank, share, kept in [
+        ("term", "terms t", "term_uses", TERM_RANK, _MENTIONS_A_TERM, mapped),
+        ("concept", "concepts c", "mentions", RANK, _MENTIONS_A_CONCEPT, []),
+    ]:
+        most = None if is_whole else max(most_mentions // share, _FEWEST_ENTRIES)
+        sql = _ENTRIES.format(kind=kind, table=table, uses=uses, rank=rank)
+        graph.execute(sql, {"most": most, "kept": kept})
+    quoted = range(len(sizes)) if is_whole else _telling_papers(graph, sizes, most_mentions)
+    temporary(graph, "page_texts", ((paper,) for paper in quoted), paper="INTEGER")
+
+
+def _telling_papers(graph: Connection, sizes: list[int], room: int) -> list[int]:
+    """Those that quote most entries for their size. An entry counts less once it is quoted."""
+    sql = """
+        SELECT unnest(papers) AS paper, 2 * number AS entry FROM page_terms
+        UNION ALL SELECT unnest(papers), 2 * number + 1 FROM page_concepts
+    """
+    rows, entries = graph.execute(sql).fetchnumpy().values()
+    shape = (len(sizes), entries.max() + 1)
+    uses = csr_array((numpy.ones(len(rows)), (rows, entries)), shape=shape)
+    # Without the constant, a title with two words of text would be the best paper of all.
+    costs = numpy.array(sizes) + numpy.median(sizes) + 1
+    taken, left = numpy.zeros(len(sizes)), room
+    for turn in reversed(range(_ROUNDS)):
+        worth = uses @ (1 / (1 + uses.T @ taken) ** 2) / costs
+        for paper in numpy.argsort(-worth.round(9), kind="stable"):
+            if left <= room * turn / _ROUNDS:
+                break
+            if not taken[paper] and 0 < sizes[paper] <= left:
+                taken[paper], left = 1, left - sizes[paper]
+    return numpy.flatnonzero(taken).tolist()

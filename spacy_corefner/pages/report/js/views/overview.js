@@ -1,0 +1,35 @@
+// The first view: the map, its topics, and what is rising and falling.
+const ARROW_OF = { rising: "↑", falling: "↓" };
+
+function topicsCard(line) {
+  const found = topics.map((topic) => {
+    const own = kept(topic.papers);
+    return { topic, own, trend: line && changeOf(own, line).trend };
+  }).filter(({ own }) => own.length).sort((a, b) => b.own.length - a.own.length);
+  const row = ({ topic, own, trend }) => html(
+    "div", { class: "row" }, state.colour !== "year" && swatch(topicColour(topic)),
+    html("span", { class: "name" }, link({ topic: topic.id }, topic.name)),
+    ARROW_OF[trend] && html("span", { class: trend, title: `Its share of the papers is ${trend}` }, ARROW_OF[trend]),
+    figure(digits(own.length), counted(own.length, "paper")),
+  );
+  const cells = ({ topic, own, trend }) => ({ topic: Number(topic.id), name: topic.name, documents: own.length, trend });
+  return found.length && card(
+    "topics", "Topics", [html("small", {}, "papers"), saveTable("topics", () => found.map(cells))],
+    list("topics", found, row, 14),
+  );
+}
+
+function overview() {
+  const line = timeline();
+  const map = mapCard();
+  const why = data.nodes.length ? hiddenNote("every term of the map") : note("There is no map, as no two terms share enough papers.");
+  return {
+    title: "Map",
+    parts: html(
+      "div", { id: "overview", class: "columns" },
+      html("h2", { class: "unseen", tabindex: -1 }, "Map"),
+      html("div", {}, map ?? [why, entryCard("terms", "Terms", ranking("term"), 20)]),
+      html("div", {}, topicsCard(line), line ? trendCards(line, 5, false) : note(whyNoTrends())),
+    ),
+  };
+}
