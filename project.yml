@@ -63,11 +63,31 @@ assets:
   - dest: "assets/uner.tar.gz"
     url: "${vars.archives}/UniversalNER/UNER_English-EWT/tar.gz/8ed072de2fd24022cc62458997fe96a8fe191ea4"
     extra: true
-    description: "Universal NER, which names EWT's dev and test documents"
+    description: "Universal NER: names in EWT's dev and test documents"
   - dest: "assets/gap.tar.gz"
     url: "${vars.archives}/google-research-datasets/gap-coreference/tar.gz/83135f26025cdd705c04f77e940d0c9201116b80"
     extra: true
-    description: "GAP: Wikipedia passages, to distil on"
+    description: "GAP: a pronoun and two names in Wikipedia passages"
+  - dest: "assets/winobias.tar.gz"
+    url: "${vars.archives}/uclanlp/corefBias/tar.gz/0bce984dd081bbc10b0622f326727a024c607895"
+    extra: true
+    description: "WinoBias: sentences with two occupations and a pronoun"
+  - dest: "assets/craft.tar.gz"
+    url: "${vars.archives}/UCDenver-ccp/CRAFT/tar.gz/2abe82b8bb8089448b84937d5f61d8c218011322"
+    extra: true
+    description: "CRAFT: coreference in 97 biomedical papers"
+  - dest: "assets/redocred.tar.gz"
+    url: "${vars.archives}/tonytan48/Re-DocRED/tar.gz/ccfb54f5ddf5836027c87badda10f6dfc56efaac"
+    extra: true
+    description: "Re-DocRED: names in Wikipedia's introductions"
+  - dest: "assets/wnut17.tar.gz"
+    url: "${vars.archives}/leondz/emerging_entities_17/tar.gz/e52a2d2a71ac1a051ca2d532eef28653c5c02603"
+    extra: true
+    description: "WNUT 2017: names in social media"
+  - dest: "assets/btc.tar.gz"
+    url: "${vars.archives}/GateNLP/broad_twitter_corpus/tar.gz/0c45ef7b1924a6b8115bceab388781590b1b553a"
+    extra: true
+    description: "The Broad Twitter Corpus: names in tweets"
   - dest: "assets/oanc/technical.tar.gz"
     url: "${vars.archives}/ucsd-cse15l-f22/docsearch/tar.gz/199942693961d3b467c35b581639ffd610680932"
     extra: true

@@ -1,7 +1,9 @@
-"""Two workers beside one, memory over many documents, and the cost of being installed."""
+"""Two workers beside one, a build beside another version's, memory over many documents, and the
+cost of being installed."""
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -36,6 +38,28 @@ def workers(texts: list[str]) -> None:
                 same,
             ]
         ],
+    )
+
+
+def build(texts: list[str], other: Path) -> None:
+    """`corefner build` with two workers, from this checkout and from another."""
+    seconds = []
+    with tempfile.TemporaryDirectory() as folder:
+        few, every = Path(folder, "few.jsonl"), Path(folder, "all.jsonl")
+        for path, own in ((few, texts[:2]), (every, texts)):
+            path.write_text("".join(json.dumps({"text": text}) + "\n" for text in own))
+        for checkout in (Path(__file__).parent.parent, other):
+            env = os.environ | {"PYTHONPATH": str(checkout.resolve())}
+            # The first run downloads and prepares the encoder.
+            for path in (few, every):
+                graph = f"{path.stem}-{len(seconds)}.duckdb"
+                command = [sys.executable, "-m", "spacy_corefner", "build", path, "-o", graph]
+                start = time.perf_counter()
+                subprocess.run([*command, "--workers", "2"], cwd=folder, env=env, check=True)
+            seconds.append(time.perf_counter() - start)
+    print_table(
+        ["documents", "this checkout, s", f"{other}, s", "ratio"],
+        [[f"{len(texts):,}", *(f"{s:.0f}" for s in seconds), f"{seconds[0] / seconds[1]:.2f}"]],
     )
 
 
@@ -83,16 +107,21 @@ def startup() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("abstracts", type=Path, help="JSON Lines with `abstract` or `text`")
-    parser.add_argument("part", choices=["workers", "memory", "startup"])
+    parser.add_argument("part", choices=["workers", "build", "memory", "startup"])
     parser.add_argument("--count", type=int, default=500, help="how many documents")
     parser.add_argument("--words", type=int, help="use only this many words of each")
+    parser.add_argument("--against", type=Path, help="for `build`: another version's checkout")
     args = parser.parse_args()
+    if args.part == "build" and not args.against:
+        parser.error("build needs --against")
     texts = read_abstracts(args.abstracts, args.count)
     if args.words:
         texts = [" ".join(text.split()[: args.words]) for text in texts]
     print(f"{describe_machine()}\n", flush=True)
     if args.part == "workers":
         workers(texts)
+    elif args.part == "build":
+        build(texts, args.against)
     elif args.part == "memory":
         memory(texts)
     else:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import runs
 import spacy
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, Span
 
 from spacy_corefner.build.models import load_model
 from spacy_corefner.corpora import conllu
@@ -149,21 +149,12 @@ def score(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("assets", type=Path)
-    job = parser.add_mutually_exclusive_group(required=True)
-    job.add_argument("--write", type=Path, help="write the commercial genres' training texts here")
-    job.add_argument("--score", nargs="+", metavar="M", help=f"a model's name, a folder, or {PEER}")
+    parser.add_argument("models", nargs="+", help=f"a model's name, a folder, or {PEER}")
     parser.add_argument("--split", default="test", choices=["dev", "test"])
     args = parser.parse_args()
     splits = CORPORA["gum"](args.assets, True)
-    if args.write:
-        nlp, records = spacy.blank("en"), splits["train-commercial"]
-        args.write.parent.mkdir(parents=True, exist_ok=True)
-        docs = [training_doc(nlp, record, read_words(args.assets, record)) for record in records]
-        DocBin(docs=docs).to_disk(args.write)
-        print(f"{args.write}: {sum(len(doc.ents) for doc in docs):,} names")
-        return
     rows = []
-    for model in args.score:
+    for model in args.models:
         find = peer_entities if model == PEER else partial(our_entities, model)
         scores = score(args.assets, splits[args.split], find)
         shares = [*scores["all"], *(scores[label][2] for label in SCORED.values())]

@@ -26,7 +26,7 @@ _LOWER_CASE, _TITLE_CASE = 0.06, 0.02
 _HELD_OUT = ["1471-2164-2-6", "1471-2202-2-5"]
 
 
-def _arxiv(assets: Path) -> list[str]:
+def arxiv_by_field(assets: Path) -> list[str]:
     """Each field in turn, so that the small ones have their share."""
     fields = defaultdict(list)
     for path in sorted((assets / "arxiv").glob("*.jsonl*")):
@@ -59,7 +59,7 @@ def _texts(corpus: str, split: str) -> Callable[[Path], list[str]]:
 
 # Each source's words in a shard, whether its documents are cut into passages, and its documents.
 _SOURCES: dict[str, tuple[int, bool, Callable[[Path], list[str]]]] = {
-    "arxiv": (27000, False, _arxiv),
+    "arxiv": (27000, False, arxiv_by_field),
     "oanc's papers": (11000, True, lambda a: _oanc(a, "technical/biomed", "technical/plos")),
     "oanc's prose": (
         9000,

@@ -30,6 +30,15 @@ _LAYOUTS = {
     "gap": ("", r"gap-(?:development|test)\.tsv"),
     "wordnet": ("", r"src/yaml/noun\.\w+\.yaml"),
     "physh": ("", r"physh\.ttl"),
+    "craft": (
+        "",
+        r"articles/ids/craft-ids-(?:train|dev|test)\.txt|articles/txt/\d+\.(?:txt|copyright)"
+        r"|coreference-annotation/knowtator-2/\d+\.xml",
+    ),
+    "winobias": ("", rf"WinoBias/wino/data/conll_format/{_NAME}\.v4_auto_conll"),
+    "redocred": ("", r"data/(?:dev|test)_revised\.json"),
+    "wnut17": ("", r"wnut17train\.conll|emerging\.dev\.conll|emerging\.test\.annotated"),
+    "btc": ("", r"train_dev_test_conll/btc\.(?:train|dev|test)"),
     "oanc/technical": ("technical/", rf"(?:{_NAME}/)+{_NAME}\.txt"),
     "oanc/written_2": ("written_2/", rf"(?:{_NAME}/)+{_NAME}\.txt"),
     "wikinews": ("", r"data/wikinews_20(?:19|20)\.csv"),

@@ -8,19 +8,22 @@ from pathlib import Path
 from ..errors import CorefnerError
 from ..files.source import read_lines
 from ..records.record import Entity, Record
+from . import conllu
 from .spacing import natural_text
 from .spans import to_offsets
 
 # IO, IOB1, IOB2, BIOES and BILOU.
 TAG = re.compile(r"O|([BIESLU])-(\S.*)")
 DOCSTART = re.compile(r"-DOCSTART-", re.IGNORECASE)
+# A token that is whitespace, as some tweets have.
+_BLANK = re.compile(r"\s*\tO\s*$")
 
 Lines = list[tuple[int, str]]
 
 
 def read(path: Path) -> Iterator[Record | CorefnerError]:
     """`-DOCSTART-` lines part the documents. In a file without any, each sentence is one."""
-    lines = [(number, line.strip()) for number, line in read_lines(path)]
+    lines = [(number, line.strip()) for number, line in read_lines(path) if not _BLANK.match(line)]
     marked = any(DOCSTART.match(line) for _, line in lines)
     runs = groupby(lines, lambda item: bool(DOCSTART.match(item[1])) if marked else not item[1])
     for run in (list(run) for parts, run in runs if not parts):
@@ -30,6 +33,14 @@ def read(path: Path) -> Iterator[Record | CorefnerError]:
                 yield _record(path, sentences)
         except CorefnerError as error:
             yield error
+
+
+def read_uner(path: Path) -> Iterator[Record]:
+    """Universal NER's columns are a number, the word and its tag, under CoNLL-U's comments."""
+    for document in conllu.split_documents(path):
+        rows = [(number, "\t".join(line.split("\t")[1:3])) for number, line in document]
+        runs = groupby(rows, lambda item: bool(item[1]))
+        yield _record(path, [list(run) for filled, run in runs if filled])
 
 
 def _record(path: Path, sentences: list[Lines]) -> Record:

@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ..errors import CorefnerError
 from ..files.source import read_text
 from ..records.record import Record
-from . import brat, conll2003, conll2012, conllu, scierc
+from . import brat, conll2003, conll2012, conllu, craft, pronouns, redocred, scierc
 from .assets import Asset
 from .spans import longest, to_clusters
 
@@ -25,6 +26,9 @@ _CONLL2003_FILES = {
     "dev": ("eng.testa", "valid.txt", "dev.txt"),
     "test": ("eng.testb", "test.txt"),
 }
+_WNUT17_FILES = ("wnut17train.conll", "emerging.dev.conll", "emerging.test.annotated")
+_BTC_FILES = tuple(f"train_dev_test_conll/btc.{split}" for split in _SPLITS)
+_OPEN_PAPER = re.compile(r"Creative Commons Attribution License|Public Domain", re.IGNORECASE)
 _ONTONOTES_SPLITS = {"train": "train", "development": "dev", "dev": "dev", "test": "test"}
 
 
@@ -123,20 +127,86 @@ def _scierc(assets: Path, check: bool) -> Splits:
     return splits | {"train-fifth": [record for record in splits["train"] if record.id in fifth]}
 
 
-def _conll2003(assets: Path, check: bool) -> Splits:
-    """The user's own copy, under the shared task's names or the usual later ones."""
-    folder = assets / "conll2003"
-    splits = {}
-    for split, names in _CONLL2003_FILES.items():
-        path = next((folder / name for name in names if (folder / name).is_file()), None)
-        if path is None:
-            raise CorefnerError(
-                f"{folder}: found no {' or '.join(names)}; CoNLL-2003's Reuters text needs an "
-                "agreement with NIST, so put your own copy here"
+def _craft(assets: Path, check: bool) -> Splits:
+    asset = Asset(assets, "craft", check)
+    splits = {
+        split: [
+            craft.read_document(
+                asset.file(f"articles/txt/{name}.txt"),
+                asset.file(f"coreference-annotation/knowtator-2/{name}.xml"),
             )
-        records = _all(conll2003.read(path))
-        splits[split] = [replace(r, id=f"{split}-{i}") for i, r in enumerate(records, 1)]
+            for name in read_text(asset.file(f"articles/ids/craft-ids-{split}.txt")).split()
+        ]
+        for split in _SPLITS
+    }
+    splits["train-commercial"] = [
+        paragraph
+        for paper in splits["train"]
+        if _OPEN_PAPER.search(read_text(asset.file(f"articles/txt/{paper.id}.copyright")))
+        for paragraph in craft.paragraphs(paper)
+    ]
     return splits
+
+
+def _gap(assets: Path, check: bool) -> Splits:
+    asset = Asset(assets, "gap", check)
+    train, test = (
+        list(pronouns.read_gap(asset.file(f"gap-{name}.tsv"))) for name in ("development", "test")
+    )
+    # Settings are chosen on a fifth of its development set.
+    return {"train": [r for i, r in enumerate(train) if i % 5], "dev": train[::5], "test": test}
+
+
+def _winobias(assets: Path, check: bool) -> Splits:
+    """Its dev set is for training. A domain is a kind of sentence, such as type1_anti."""
+    splits: Splits = {"train": [], "test": []}
+    for path in Asset(assets, "winobias", check).files("WinoBias/wino/data/conll_format"):
+        split, kind = path.stem.removesuffix("_stereotype").split("_", 1)
+        records = (replace(r, domain=kind, ents=None) for r in _all(conll2012.read(path)))
+        splits["train" if split == "dev" else "test"] += records
+    return {split: pronouns.with_occupations(records) for split, records in splits.items()}
+
+
+def _redocred(assets: Path, check: bool) -> Splits:
+    asset = Asset(assets, "redocred", check)
+    paths = {split: asset.file(f"data/{split}_revised.json") for split in ("dev", "test")}
+    return {
+        split: [redocred.read_document(d, f"{path}[{i}]") for i, d in enumerate(_json(path))]
+        for split, path in paths.items()
+    }
+
+
+def _uner(assets: Path, check: bool) -> Splits:
+    asset = Asset(assets, "uner", check)
+    return {
+        split: _numbered(split, conll2003.read_uner(asset.file(f"en_ewt-ud-{split}.iob2")))
+        for split in ("dev", "test")
+    }
+
+
+def _posts(name: str, files: tuple[str, ...], assets: Path, check: bool) -> Splits:
+    """Social media in CoNLL-2003's columns, with a post as a document."""
+    asset = Asset(assets, name, check)
+    return {
+        split: _numbered(split, conll2003.read(asset.file(file)))
+        for split, file in zip(_SPLITS, files, strict=True)
+    }
+
+
+def conll2003_file(assets: Path, split: str) -> Path:
+    """The user's own copy, under the shared task's names or the usual later ones."""
+    folder, names = assets / "conll2003", _CONLL2003_FILES[split]
+    path = next((folder / name for name in names if (folder / name).is_file()), None)
+    if path is None:
+        raise CorefnerError(
+            f"{folder}: found no {' or '.join(names)}; CoNLL-2003's Reuters text needs an "
+            "agreement with NIST, so put your own copy here"
+        )
+    return path
+
+
+def _conll2003(assets: Path, check: bool) -> Splits:
+    return {s: _numbered(s, conll2003.read(conll2003_file(assets, s))) for s in _SPLITS}
 
 
 def _ontonotes(assets: Path, check: bool) -> Splits:
@@ -181,6 +251,10 @@ def _only(documents: Iterable[conllu.Lines], path: Path) -> conllu.Lines:
     return found[0]
 
 
+def _numbered(split: str, items: Iterable[Record | CorefnerError]) -> list[Record]:
+    return [replace(record, id=f"{split}-{i}") for i, record in enumerate(_all(items), 1)]
+
+
 def _all(items: Iterable[Record | CorefnerError]) -> list[Record]:
     """A benchmark with a document missing is another benchmark, so the first fault ends it."""
     records = []
@@ -199,6 +273,13 @@ CORPORA: dict[str, Callable[[Path, bool], Splits]] = {
     "ewt": _ewt,
     "litbank": _litbank,
     "scierc": _scierc,
+    "craft": _craft,
+    "gap": _gap,
+    "winobias": _winobias,
+    "redocred": _redocred,
+    "uner": _uner,
+    "wnut17": partial(_posts, "wnut17", _WNUT17_FILES),
+    "btc": partial(_posts, "btc", _BTC_FILES),
     "conll2003": _conll2003,
     "ontonotes": _ontonotes,
 }

@@ -1,8 +1,10 @@
 """Dai et al.'s word representation: a character CNN, word vectors, part of speech and capitals."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
+from zlib import crc32
 
 import numpy
 from spacy.tokens import Doc
@@ -12,6 +14,7 @@ from thinc.api import Model
 from thinc.types import Floats2d, Ragged
 
 from ..errors import CorefnerError
+from ..text.reading import Reading
 
 _DIGIT = re.compile(r"\d")
 _CHARACTERS = 512
@@ -25,11 +28,13 @@ def build_char_word_encoder(
     word_width: int = 100,
     pos_width: int = 15,
     capitals_width: int = 5,
+    grammar_width: int = 0,
+    learnt_words: int = 0,
 ) -> Model[list[Doc], list[Floats2d]]:
     """The sizes are the paper's, and 0 leaves a part out.
 
     The vocabulary's vectors, of any width, are projected to `word_width`. The part of speech is
-    `token.tag`, which an earlier component must set.
+    `token.tag`, which an earlier component must set. docs/components.md explains the rest.
     """
     parts: list[Any] = []
     if char_width and char_filters:
@@ -40,11 +45,21 @@ def build_char_word_encoder(
         ]
         parts.append(api.chain(_read(_characters), *convolve, api.reduce_max()))
     if word_width:
-        parts.append(api.chain(_read(_vectors), api.Linear(word_width)))
+        words: Model = api.chain(_read(_vectors), api.Linear(word_width))
+        if learnt_words:
+            table: Model = api.HashEmbed(
+                word_width, learnt_words, seed=2, initializer=api.zero_init
+            )
+            words = api.add(words, api.chain(_read(_lower_case), table))
+        parts.append(words)
     if pos_width:
         parts.append(api.chain(_read(_tags), api.HashEmbed(pos_width, 256, seed=1)))
     if capitals_width:
         parts.append(api.chain(_read(_capitals), api.Embed(capitals_width, 4)))
+    if grammar_width:
+        parts.append(api.chain(_read(_read_tags), api.HashEmbed(grammar_width, 256, seed=3)))
+        wide = partial(api.uniform_init, lo=-1, hi=1)
+        parts.append(api.chain(_read(_starts), api.Embed(grammar_width, 2, initializer=wide)))
     if not parts:
         raise CorefnerError("CharWordEncoder needs one part whose width is not 0")
     return Model("char_word_encoder", forward, init=init, layers=[api.concatenate(*parts)])
@@ -100,6 +115,26 @@ def _vectors(docs: list[Doc]) -> numpy.ndarray:
 
 def _tags(docs: list[Doc]) -> numpy.ndarray:
     return numpy.concatenate([doc.to_array("TAG") for doc in docs])
+
+
+def _lower_case(docs: list[Doc]) -> numpy.ndarray:
+    return _hashes(_DIGIT.sub("0", token.lower_) for doc in docs for token in doc)
+
+
+def _read_tags(docs: list[Doc]) -> numpy.ndarray:
+    readings = map(Reading, docs)
+    return _hashes(reading.tag_at(i) for reading in readings for i in range(len(reading.doc)))
+
+
+def _hashes(texts: Iterable[str]) -> numpy.ndarray:
+    return numpy.fromiter((crc32(text.encode()) for text in texts), dtype="uint64")
+
+
+def _starts(docs: list[Doc]) -> numpy.ndarray:
+    starts = [numpy.zeros(len(doc), dtype="int32") for doc in docs]
+    for marks, reading in zip(starts, map(Reading, docs), strict=True):
+        marks[reading.first_tokens] = reading.opens
+    return numpy.concatenate(starts)
 
 
 def _capitals(docs: list[Doc]) -> numpy.ndarray:

@@ -1,5 +1,6 @@
 """The resolver's model: a Doc to overlapping passages of candidate spans."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -11,8 +12,11 @@ from thinc.api import Model
 
 from ..bundled import SMALL
 from ..errors import CorefnerError
+from ..nn.batches import collate
+from ..nn.pair_clues import find_heads
 from ..nn.ranker import NO_MENTION, Passage, SpanRanker
 from ..records.clusters import Bounds
+from ..text.heads import is_content
 from ..text.reading import Reading
 from ..text.words import Word
 from .bridge import Encoder, Job, init, shim_of, with_head
@@ -95,6 +99,28 @@ def make_passages(
                 gold=torch.from_numpy(labels[starts, ends - starts]),
             )
         done += size
+
+
+def partial_passages(
+    reading: Reading, longest: int, gold: Mapping[Bounds, int]
+) -> Iterator[Passage]:
+    """For a text in which a pronoun and a few people are marked, perhaps by another scheme's edges.
+
+    A span is one of them if its head is, or if its head is a word of only that one's name.
+    """
+    names = [w.text if w.text.istitle() and is_content(w.text) else "" for w in reading.words]
+    labels = {i: number for (first, last), number in gold.items() for i in range(first, last + 1)}
+    by_name = defaultdict(set)
+    for i, number in labels.items():
+        by_name[names[i]].add(number)
+    for i, name in enumerate(names):
+        if name and len(by_name[name]) == 1:
+            (labels[i],) = by_name[name]
+    for passage in make_passages(reading, longest):
+        facts = collate([passage.facts], passage.rows.device)
+        heads = find_heads(facts, passage.starts[None], passage.ends[None], longest)[0]
+        found = [labels.get(passage.offset + head, NO_MENTION) for head in heads.tolist()]
+        yield passage._replace(gold=torch.tensor(found), partial=True)
 
 
 def _spans(words: list[Word], longest: int) -> tuple[numpy.ndarray, numpy.ndarray]:

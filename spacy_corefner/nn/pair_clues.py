@@ -19,6 +19,7 @@ _ECHOES = [0, 3, 6, 7, 10]
 STANDINGS = 5 + 2 * len(_ECHOES)
 # Kinds of mention: by its pronoun, its determiner, or the case of its head.
 KINDS = 16
+PERSONAL = 7  # those from 1 to this are the personal pronouns
 DISTANCES = 12
 
 

@@ -14,6 +14,7 @@ from .pair_clues import (
     CLUES,
     DISTANCES,
     KINDS,
+    PERSONAL,
     STANDINGS,
     Mentions,
     WordFacts,
@@ -42,6 +43,7 @@ class Passage(NamedTuple):
     starts: Tensor  # (spans,) in text order, the longer first
     ends: Tensor
     gold: Tensor  # (spans,) NO_MENTION, SINGLETON, or a cluster's number from 1
+    partial: Any = False  # NO_MENTION means unknown, and only pronouns are annotated
 
 
 class Ranking(NamedTuple):
@@ -163,7 +165,7 @@ class SpanRanker(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """The likeliest spans, in text order and before any padding, and which are no padding."""
         if self.training:
-            priority = priority + 100 * (batch.gold != NO_MENTION)
+            priority = priority + 100 * ((batch.gold != NO_MENTION) & ~batch.partial)
         # A short text can be nearly all mentions: "She saw him."
         counts = [min(int(len(p.rows) * self.spans_per_word) + 4, len(p.starts)) for p in passages]
         if self.prunes and not self.training:
@@ -198,17 +200,25 @@ class SpanRanker(nn.Module):
     def loss(self, vectors: Sequence[Tensor], passages: Sequence[Passage]) -> Tensor:
         """The marginal likelihood of the gold antecedents, plus a binary loss on mentions."""
         ranking = self._rank(vectors, passages)
-        batch, real = ranking.batch, ranking.mentions.real
+        batch, found = ranking.batch, ranking.mentions
         new = ranking.spans & (batch.starts >= batch.context)
-        is_mention = batch.gold != NO_MENTION
+        marked = batch.gold != NO_MENTION
         mention_loss = nn.functional.binary_cross_entropy_with_logits(
-            ranking.span_scores, is_mention.float(), weight=new.float(), reduction="sum"
+            ranking.span_scores, marked.float(), (new & ~batch.partial).float(), reduction="sum"
         )
         gold = batch.gold.gather(1, ranking.kept)[..., None]
         right = ((gold == gold.mT) & (gold > SINGLETON)).tril(-1)
-        link_loss = _marginal_loss(ranking.scores, right.gather(2, ranking.candidates))
-        link_loss = link_loss + 0.3 * _marginal_loss(ranking.rough, right)
-        return mention_loss + (link_loss * (real & new.gather(1, ranking.kept))).sum()
+        # In a partial text, a marked pronoun chooses among the marked mentions.
+        unknown = (batch.partial & ~marked).gather(1, ranking.kept)
+        barred = (unknown[:, None] * _BARRED).expand_as(right)
+        scores = ranking.scores + barred.gather(2, ranking.candidates)
+        link_loss = _marginal_loss(scores, right.gather(2, ranking.candidates))
+        link_loss = link_loss + 0.3 * _marginal_loss(ranking.rough + barred, right)
+        kinds = find_kinds(batch.facts, found)
+        taught = ~batch.partial | (~unknown & (kinds > 0) & (kinds <= PERSONAL))
+        return (
+            mention_loss + (link_loss * (found.real & taught & new.gather(1, ranking.kept))).sum()
+        )
 
 
 def _log_probabilities(scores: Tensor) -> Tensor:

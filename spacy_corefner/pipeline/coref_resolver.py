@@ -13,12 +13,12 @@ from ..errors import CorefnerError
 from ..models.bridge import Job, shim_of
 from ..models.encoder import DEFAULT_ENCODER
 from ..models.linking import Chain, find_anaphors, join_distant, link
-from ..models.resolver import CONTEXT, make_passages
+from ..models.resolver import CONTEXT, make_passages, partial_passages
 from ..models.threads import within_share
 from ..models.word_forms import gold_to_words
 from ..nn.ranker import SINGLETON
 from ..records.clusters import Bounds, read_clusters, write_clusters
-from ..records.docs import MENTIONS
+from ..records.docs import MENTIONS, is_partial
 from ..text.reading import Reading
 from .head_pipe import HeadPipe
 from .scorers import score_coref
@@ -96,7 +96,8 @@ class CorefResolver(HeadPipe):
         for number, cluster in enumerate(read_clusters(reference), 1):
             gold.update(dict.fromkeys(gold_to_words(example, reading, cluster), number))
         longest = self.model.attrs["longest_mention"]
-        return Job(reading.doc, make_passages(reading, longest, gold))
+        make = partial_passages if is_partial(reference) else make_passages
+        return Job(reading.doc, make(reading, longest, gold))
 
 
 @Language.factory(

@@ -12,7 +12,7 @@ from spacy.util import registry
 
 from ..errors import CorefnerError
 from ..records.clusters import read_clusters, write_clusters
-from ..records.docs import MENTIONS
+from ..records.docs import MENTIONS, is_partial
 from ..text.words import read_words
 
 _SIZES = (15, 30, 60, 120, 240)
@@ -31,7 +31,7 @@ def _augment(nlp: Language, example: Example, copies: int) -> Iterator[Example]:
     doc = example.reference
     # The same cuts each time, so that the encoder's vectors are found in the cache.
     chance = random.Random(doc.text)
-    for _ in range(copies):
+    for _ in range(0 if is_partial(doc) else copies):
         cuts, size = [0], chance.choice(_SIZES)
         for before, word in pairwise(read_words(doc)):
             if word.sentence != before.sentence and word.start - cuts[-1] >= size:

@@ -18,10 +18,12 @@ from ..models.bridge import Job, shim_of
 from ..models.bundled import read_head
 from ..models.encoder import is_frozen, keep_features, settings_of
 from ..models.grammar import read_docs
+from ..text.grammar import GRAMMAR_KEY
 from ..text.reading import Reading
 from .resuming import trained_pipe
 
 _SAMPLE_DOCS = 20
+_REMEMBERED_TEXTS = 100_000
 
 
 class HeadPipe(TrainablePipe):
@@ -36,6 +38,7 @@ class HeadPipe(TrainablePipe):
         self.vocab, self.model, self.name = vocab, model, name
         self.pretrained, self.scorer = pretrained, scorer
         self.cfg: dict[str, Any] = {}
+        self._grammars: dict[int, str | None] = {}
         self._want(DEFAULT_ENCODERS[pretrained])
 
     def training_job(self, example: Example, reading: Reading) -> Job:
@@ -43,6 +46,18 @@ class HeadPipe(TrainablePipe):
 
     def read(self, docs: Iterable[Doc]) -> list[Reading]:
         return read_docs(docs, settings_of(self.model))
+
+    def _read_again(self, docs: list[Doc]) -> list[Reading]:
+        """Training meets a copy of each text in every epoch, and parses it only in the first."""
+        keys = [hash(doc.to_array(["ORTH", "SPACY"]).tobytes()) for doc in docs]
+        for doc, key in zip(docs, keys, strict=True):
+            if grammar := self._grammars.get(key):
+                doc.user_data.setdefault(GRAMMAR_KEY, grammar)
+        readings = self.read(docs)
+        if len(self._grammars) < _REMEMBERED_TEXTS:
+            found = (doc.user_data.get(GRAMMAR_KEY) for doc in docs)
+            self._grammars.update(zip(keys, found, strict=True))
+        return readings
 
     def _want(self, encoder: str) -> None:
         """Say which encoder the weights were trained on, for a config that leaves it to them."""
@@ -84,7 +99,7 @@ class HeadPipe(TrainablePipe):
             return losses
         self.ensure_weights()
         set_dropout_rate(self.model, drop)
-        readings = self.read(example.predicted for example in examples)
+        readings = self._read_again([example.predicted for example in examples])
         outputs, backprop = self.model.begin_update(
             list(map(self.training_job, examples, readings))
         )

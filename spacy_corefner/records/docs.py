@@ -13,7 +13,7 @@ from ..text.grammar import GRAMMAR_KEY
 from ..text.reading import grammar_of
 from .clusters import has_clusters, read_clusters, write_clusters
 from .concepts import get_concepts, has_concepts
-from .record import Entity, Offsets, Record, RecordConcept
+from .record import PARTIAL, Entity, Offsets, Record, RecordConcept
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -105,6 +105,10 @@ def doc_to_record(doc: Doc, source: Record | None = None) -> Record:
 def kb_id_of(entity: Span) -> str:
     """A linker's id, or else a ruler's. spaCy's linker writes NIL where it has none."""
     return entity.kb_id_ if entity.kb_id_ not in ("", "NIL") else entity.id_
+
+
+def is_partial(doc: Doc) -> bool:
+    return bool(_kept_fields(doc).extra.get(PARTIAL))
 
 
 def _offsets(span: Span) -> Offsets:

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 # Characters of the text, the end exclusive.
 Offsets = tuple[int, int]
+# True in a record's `extra` when its clusters say only which of its mentions a pronoun means.
+PARTIAL = "partial_clusters"
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ import pytest
 import spacy
 from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin
-from spacy.training import Example
 
 from spacy_corefner import CorefnerError
 from spacy_corefner.models.char_word import build_char_word_encoder
@@ -60,6 +59,12 @@ def test_the_encoder_has_the_papers_width_and_reads_digits_as_0():
     assert differing(2, 5) == {"characters", "vector"}
 
 
+def test_the_encoder_can_mark_where_a_sentence_starts():
+    doc = Doc(with_vectors(7).vocab, ["Oslo"] * 3, sent_starts=[True, False, True], tags=["X"] * 3)
+    rows = build_char_word_encoder(grammar_width=4).initialize(X=[doc]).predict([doc])[0]
+    assert numpy.allclose(rows[0], rows[2]) and not numpy.allclose(rows[0], rows[1])
+
+
 def test_without_vectors_it_says_what_to_set():
     doc = spacy.blank("en")("Ada left")
     with pytest.raises(CorefnerError, match="paths.vectors"):
@@ -80,10 +85,6 @@ def test_the_papers_config_trains_and_loads(tmp_path, layer, regulariser):
         tags=["NNP", "VBD", "NNP", "CC", "NNP", "VBD"],
         ents=["B-PER", "O", "B-LOC", "O", "B-PER", "O"],
     )
-    listener = {"@architectures": "spacy.Tok2VecListener.v1", "width": 96}
-    lender.add_pipe("tok2vec")
-    lender.add_pipe("tagger", config={"model": {"tok2vec": listener}})
-    lender.initialize(lambda: [Example(lender.make_doc(gold.text), gold)])
     lender.to_disk(tmp_path / "lender")
     DocBin(docs=[gold]).to_disk(tmp_path / "a.spacy")
     overrides = {

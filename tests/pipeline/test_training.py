@@ -12,6 +12,8 @@ from thinc.api import Adam, fix_random_seed
 from spacy_corefner import CorefnerError, set_clusters
 from spacy_corefner.models.bridge import shim_of
 from spacy_corefner.records.clusters import read_clusters
+from spacy_corefner.records.docs import record_to_doc
+from spacy_corefner.records.record import PARTIAL, Entity, Record
 
 TEXTS = [
     ("Ada met Tom in Oslo. She liked him.", "Ada PER|Tom PER|Oslo LOC", "Ada She|Tom him"),
@@ -194,3 +196,24 @@ def test_bundled_weights_refuse_another_model(tiny):
     for config, message in [(tiny, "default encoder"), ({"model": {"width": 64}}, "another model")]:
         with pytest.raises(CorefnerError, match=message):
             pipeline(config)[0]("Ice floats.")
+
+
+def test_partial_clusters_teach_a_pronouns_choice_and_nothing_else(tiny):
+    nlp, examples = pipeline(tiny)
+    nlp.remove_pipe("coref_ner")
+    train(nlp, examples, steps=40)
+    text = "Ada met Tom in Oslo. She liked him."
+
+    def partial(*mentions, clusters):
+        marked = [Entity(*place(text, mention), "") for mention in mentions]
+        groups = [[place(text, mention) for mention in cluster] for cluster in clusters]
+        record = Record(text, mentions=marked, clusters=groups, extra={PARTIAL: True})
+        return [Example(nlp.make_doc(text), record_to_doc(nlp, record))]
+
+    no_pronoun = partial("Ada", "Tom", "Oslo", clusters=[["Ada", "Oslo"]])
+    assert nlp.get_pipe("coref_resolver").update(no_pronoun) == {"coref_resolver": 0}
+    assert [(0, 1), (6, 7)] in read_clusters(nlp(text))
+    optimizer, other = Adam(0.003), partial("Ada", "Oslo", "She", clusters=[["Oslo", "She"]])
+    losses = [nlp.update(other, sgd=optimizer)["coref_resolver"] for _ in range(30)]
+    before = partial("Ada", "Oslo", "She", clusters=[["Ada", "She"]])
+    assert losses[-1] < 0.5 < min(losses[0], nlp.update(before, sgd=False)["coref_resolver"])
