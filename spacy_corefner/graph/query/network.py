@@ -47,15 +47,16 @@ ORDER BY first, second
 """
 _FRAGMENTS = f"""
 WITH uses AS MATERIALIZED (
-    FROM selected_uses SEMI JOIN compared USING (term) WHERE field != 'keywords'
+    SELECT row_number() OVER () AS use, * FROM selected_uses SEMI JOIN compared USING (term)
+    WHERE field != 'keywords'
 ), inside AS (
-    SELECT a.term, b.term AS longer, count(*) AS n FROM uses a JOIN uses b ON {OVERLAP}
-        AND b.start_char <= a.start_char AND a.end_char <= b.end_char
+    SELECT a.term, b.term AS longer, count(DISTINCT a.use) AS n FROM uses a JOIN uses b
+    ON {OVERLAP} AND b.start_char <= a.start_char AND a.end_char <= b.end_char
         AND a.end_char - a.start_char < b.end_char - b.start_char
-    WHERE a.term != b.term GROUP BY ALL
+    WHERE a.term != b.term GROUP BY ROLLUP (a.term, b.term)
 )
 SELECT term FROM inside JOIN (SELECT term, count(*) AS uses FROM uses GROUP BY term) USING (term)
-WHERE n >= {BOUND} * uses
+WHERE n >= if(longer IS NULL, 0.9, {BOUND}) * uses
 """
 
 
@@ -104,7 +105,7 @@ def choose_terms(graph: Connection, top: int | None, fewest: int) -> list[Node]:
 
 
 def fragments(graph: Connection, terms: Sequence[str]) -> set[str]:
-    """Those that in the selected papers are mostly a piece of one of the others.
+    """Those that in the selected papers are mostly a piece of one other, or seldom stand alone.
 
     Beside "bit-patterned media", "patterned media" says nothing more.
     """

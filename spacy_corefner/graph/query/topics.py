@@ -10,10 +10,11 @@ from duckdb import DuckDBPyConnection as Connection
 from ...terms.ranking import quality
 from ..store.schema import temporary
 from .filters import EVERYTHING, Filter
-from .network import MAP_TERMS, Network, Node, fragments, term_network
+from .network import MAP_TERMS, Link, Network, Node, fragments, term_network
 from .read import stream
 
-_SEEDS = range(10)
+_SEEDS = range(20)
+_LINKS_A_TERM = 10
 _IN_A_NAME = 3
 
 # A paper is of the topic on whose terms it dwells most. A term says the less the commoner it is.
@@ -87,9 +88,8 @@ def _communities(network: Network, resolution: float) -> list[list[Node]]:
     places = {node.id: place for place, node in enumerate(network.nodes)}
     net = networkx.Graph()
     net.add_nodes_from(places.values())
-    for link in network.links:
-        weight = _weight(link.shared, link.strength)
-        net.add_edge(places[link.source], places[link.target], weight=weight)
+    for link in _strongest(network.links):
+        net.add_edge(places[link.source], places[link.target], weight=_weight(link))
     runs = (
         networkx.community.louvain_communities(net, "weight", resolution, seed=s) for s in _SEEDS
     )
@@ -97,9 +97,19 @@ def _communities(network: Network, resolution: float) -> list[list[Node]]:
     return [[network.nodes[place] for place in group] for group in sorted(map(sorted, best))]
 
 
-def _weight(shared: int, strength: float) -> float:
+def _strongest(links: list[Link]) -> list[Link]:
+    """Each term's best few. Its many weak links are mostly chance, and would blur the topics."""
+    seen, kept = Counter[str](), []
+    for link in sorted(links, key=_weight, reverse=True):
+        if min(seen[link.source], seen[link.target]) < _LINKS_A_TERM:
+            kept.append(link)
+        seen.update(link[:2])
+    return kept
+
+
+def _weight(link: Link) -> float:
     """Counts alone let the commonest terms join all, and strength alone lets two papers decide."""
-    return max(log(strength), 0.01) * sqrt(shared - 0.9)
+    return max(log(link.strength), 0.01) * sqrt(link.shared - 0.9)
 
 
 def _papers_of_terms(graph: Connection) -> dict[str, set[str]]:
