@@ -89,7 +89,7 @@ def find_map(graph: "Connection", options: Mapping[str, Any], messages: Messages
     if not found.topics:
         messages.warn(
             f"the map is empty: no two terms share enough of the {found.network.papers:,} papers; "
-            "try a lower --min-count or a wider filter"
+            "try a lower --min-count, a higher --top or a wider filter"
         )
     return found
 
@@ -138,11 +138,17 @@ def topic_table(found: "Map", line: "Timeline | None") -> Table:
     return Table(("topic", "name", "terms", "documents", "share", *_CHANGE, "shares"), rows)
 
 
-def topic_paper_table(graph: "Connection", found: "Map") -> Table:
+def topic_paper_table(graph: "Connection", found: "Map", only: int | None = None) -> Table:
+    """Those of the topic `only`, or else all that the map is of, and those of no topic last."""
     from ..graph.query.papers import references
 
-    topics = {doc: topic for topic in found.topics for doc in topic.papers}
-    rows = [(*each[:6], *topics[each.doc][:2]) for each in references(graph, list(topics))]
+    topics: dict[str, tuple[int | None, str | None]] = {
+        doc: topic[:2] for topic in found.topics for doc in topic.papers if only in (None, topic[0])
+    }
+    if only is None:
+        for (doc,) in graph.execute("SELECT doc FROM selected ORDER BY doc").fetchall():
+            topics.setdefault(doc, (None, None))
+    rows = [(*each[:6], *topics[each.doc]) for each in references(graph, list(topics))]
     return Table((*_PAPER, "topic", "topic_name"), rows)
 
 

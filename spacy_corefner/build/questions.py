@@ -121,10 +121,10 @@ class Questions:
         return _frame(answers.topic_table(found, line))
 
     def topic_papers(self, **options: Any) -> DataFrame:
-        """Each paper's topic. A topic's most typical papers come first."""
+        """Each paper's topic. A topic's most typical papers come first, and those of none last."""
         with self._with_terms() as (graph, messages):
             found = answers.find_map(graph, options, messages)
-            return _of_papers(answers.topic_paper_table(graph, found))
+            return _of_papers(answers.topic_paper_table(graph, found)).astype({"topic": "Int64"})
 
     @contextmanager
     def _with_terms(self) -> Iterator[tuple[Connection, Messages]]:

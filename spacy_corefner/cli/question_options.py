@@ -42,7 +42,7 @@ def add_map_options(parser: argparse.ArgumentParser) -> None:
         "--min-count",
         type=at_least(1),
         metavar="N",
-        help="link terms that share N papers (default: 2, or 1 with up to 30 papers)",
+        help="link terms that share N papers (default: 2, or 1 if none do)",
     )
     group.add_argument(
         "--resolution", type=float, metavar="R", help="higher gives more topics (default: 1)"

@@ -53,7 +53,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
                 raise CorefnerError(f"there is no topic {args.topic}, only {len(found.topics)}")
             found = found._replace(topics=[found.topics[args.topic - 1]])
         if args.output:
-            table = answers.topic_paper_table(graph, found)
+            table = answers.topic_paper_table(graph, found, args.topic)
             answers.save_references(graph, table, args.output, console)
         elif found.topics:
             _print_topics(found, line)
@@ -62,11 +62,11 @@ def run(args: argparse.Namespace, console: Console) -> None:
                 if line:
                     print_years("papers", found.topics[0].years, line)
                     print()
-                papers = answers.topic_paper_table(graph, found).rows
+                papers = answers.topic_paper_table(graph, found, args.topic).rows
                 rows = ((doc, year and str(year), title) for doc, title, _, year, *_ in papers)
                 print_table(("paper", "year", "title"), rows)
     if outside and found.topics and not args.topic:
-        console.tell(f"papers in no topic, since they use no term of the map: {outside:,}")
+        console.tell(f"papers in no topic, since they use no telling term of the map: {outside:,}")
 
 
 def _print_topics(found: "Map", line: "Timeline | None") -> None:

@@ -18,16 +18,22 @@ a.doc = b.doc AND a.sentence = b.sentence AND a.start_char < b.end_char
 AND b.start_char < a.end_char
 """
 
-# A filter lowers a term's score as it lowers its papers.
+# A filter lowers a term's score as it lowers its papers. Words such as "pattern" and "film" rank
+# high by their numbers alone, and would be the largest on the map, so they give way to others.
 _NODES = f"""
-CREATE OR REPLACE TEMP TABLE mapped AS
-SELECT id, name, label, papers, score * pow(papers / documents, {GROWTH}) AS worth, mean_year
-FROM terms JOIN (
-    SELECT term AS id, count(*) AS papers, avg(year) AS mean_year
-    FROM (SELECT DISTINCT term, doc, year FROM selected_uses SEMI JOIN typed USING (term))
-    GROUP BY term HAVING papers >= $fewest
-) USING (id)
-ORDER BY worth DESC, papers DESC, name, id LIMIT $top
+CREATE OR REPLACE TEMP TABLE mapped AS WITH counted AS MATERIALIZED (
+    SELECT id, name, label, papers, score * pow(papers / documents, {GROWTH}) AS worth, mean_year,
+        score / pow(documents, {GROWTH}) AS quality
+    FROM terms JOIN (
+        SELECT term AS id, count(*) AS papers, avg(year) AS mean_year
+        FROM (SELECT DISTINCT term, doc, year FROM selected_uses SEMI JOIN typed USING (term))
+        GROUP BY term HAVING papers >= $fewest
+    ) USING (id)
+), best AS (
+    SELECT median(quality) AS usual FROM (FROM counted ORDER BY worth DESC, id LIMIT $top)
+)
+SELECT id, name, label, papers, worth, mean_year FROM counted, best
+ORDER BY quality < usual / 4, worth DESC, papers DESC, name, id LIMIT $top
 """
 _PAIRS = f"""
 WITH uses AS MATERIALIZED (
@@ -51,8 +57,7 @@ WITH uses AS MATERIALIZED (
     WHERE field != 'keywords'
 ), inside AS (
     SELECT a.term, b.term AS longer, count(DISTINCT a.use) AS n FROM uses a JOIN uses b
-    ON {OVERLAP} AND b.start_char <= a.start_char AND a.end_char <= b.end_char
-        AND a.end_char - a.start_char < b.end_char - b.start_char
+    ON {OVERLAP} AND a.end_char - a.start_char < b.end_char - b.start_char
     WHERE a.term != b.term GROUP BY ROLLUP (a.term, b.term)
 )
 SELECT term FROM inside JOIN (SELECT term, count(*) AS uses FROM uses GROUP BY term) USING (term)
@@ -93,7 +98,7 @@ def association(shared: int, first: int, second: int, papers: int) -> float:
 
 
 def fewest_shared(papers: int) -> int:
-    """The papers that two terms must share, unless the user says."""
+    """Of so many papers, those that two terms must share for it to be worth a mention."""
     return 1 if papers <= FEW_PAPERS else 2
 
 
@@ -119,9 +124,16 @@ def term_network(
     top: int | None = MAP_TERMS,
     min_count: int | None = None,
 ) -> Network:
-    """The `top` terms, but for those that share `min_count` papers with none of the others."""
+    """The `top` terms, but for those that share `min_count` papers with none of the others.
+
+    By default that is two papers, and one only if no terms share two.
+    """
     papers = select(graph, where)
-    fewest = min_count or fewest_shared(papers)
+    found = _network(graph, papers, top, min_count or 2)
+    return found if found.links or min_count else _network(graph, papers, top, 1)
+
+
+def _network(graph: Connection, papers: int, top: int | None, fewest: int) -> Network:
     nodes = choose_terms(graph, top, fewest)
     sizes = {node.id: node.documents for node in nodes}
     links = [

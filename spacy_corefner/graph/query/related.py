@@ -1,11 +1,13 @@
 """What goes with what: a term's neighbours by association, and a table of two sets of terms."""
 
 from collections.abc import Sequence
-from math import copysign, log
+from math import copysign, log, sqrt
+from statistics import median
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
+from ...terms.ranking import quality
 from ..store.schema import temporary
 from .filters import EVERYTHING, Filter, select
 from .network import OVERLAP, association, fewest_shared, fragments
@@ -29,7 +31,8 @@ WITH uses AS MATERIALIZED (
     SELECT term, count(DISTINCT doc) AS together, list((doc, sentence)) AS places
     FROM beside SEMI JOIN shared USING (term) GROUP BY term
 )
-SELECT id, name, label, shared, papers, coalesce(together, 0), coalesce(places, [])
+SELECT id, name, label, shared, papers, coalesce(together, 0), coalesce(places, []),
+    score, documents
 FROM shared JOIN sizes USING (term) JOIN terms ON id = term
 LEFT JOIN overlapping USING (term) LEFT JOIN close USING (term)
 WHERE 2 * coalesce(nested, 0) <= shared
@@ -76,15 +79,22 @@ def related_terms(
     total = ask(graph, terms, where)
     [(own,)] = graph.execute("SELECT count(*) FROM matching").fetchall()
     found, places = [], {}
-    rows = stream(graph, _NEIGHBOURS, fewest=min(fewest_shared(total), own))
-    for id_, name, label, shared, papers, together, where_close in rows:
+    rows = list(stream(graph, _NEIGHBOURS, fewest=min(fewest_shared(total), own)))
+    worths = [quality(*row[-2:]) for row in rows]
+    usual = median(worths) if rows else 0
+    for (id_, name, label, shared, papers, together, where_close, *_), worth in zip(
+        rows, worths, strict=True
+    ):
         strength = association(shared, own, papers, total)
-        score = round(log_likelihood(shared, own, papers, total), 4)
+        # "Noise" and "error" go with interference too, but say less than "media noise".
+        telling = sqrt(worth / usual) if worth < usual else 1
+        score = round(telling * log_likelihood(shared, own, papers, total), 4)
         found.append(Related(id_, name, label, shared, papers, together, strength, score, []))
         places[id_] = where_close
     found.sort(key=lambda each: (-each.score, -each.shared, each.name, each.id))
     found = found[: top and 3 * top]
-    parts = fragments(graph, [each.id for each in found])
+    graph.execute("DELETE FROM selected WHERE doc NOT IN (SELECT doc FROM matching)")
+    parts = fragments(graph, [*terms, *(each.id for each in found)])
     found = [each for each in found if each.id not in parts][:top]
 
     order = {doc: i for i, (doc,) in enumerate(stream(graph, _BY_USES))}

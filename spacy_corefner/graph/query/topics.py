@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from math import log, sqrt
+from statistics import median
 from typing import NamedTuple
 
 import networkx
@@ -17,13 +18,14 @@ _SEEDS = range(20)
 _LINKS_A_TERM = 10
 _IN_A_NAME = 3
 
-# A paper is of the topic on whose terms it dwells most. A term says the less the commoner it is.
+# A paper is of the topic on whose terms it dwells most. Vague ones alone do not place it: a paper
+# on sharks may speak of a "pattern".
 _PAPERS = """
 WITH weights AS (
     SELECT doc, year, topic, round(sum(weight * sqrt(uses)), 9) AS weight FROM (
         SELECT doc, year, term, count(*) AS uses FROM selected_uses
         SEMI JOIN members USING (term) GROUP BY ALL
-    ) JOIN members USING (term) GROUP BY ALL
+    ) JOIN members USING (term) GROUP BY ALL HAVING NOT bool_and(vague)
 )
 SELECT topic, doc, year FROM weights
 QUALIFY 1 = row_number() OVER (PARTITION BY doc ORDER BY weight DESC, topic)
@@ -57,15 +59,7 @@ def topic_map(
 ) -> Map:
     network = term_network(graph, where, top, min_count)
     groups = _communities(network, resolution)
-    rows = (
-        (node.id, place, log((network.papers + 1) / node.documents))
-        for place, group in enumerate(groups)
-        for node in group
-    )
-    temporary(graph, "members", rows, term="VARCHAR", topic="INTEGER", weight="DOUBLE")
-    papers: defaultdict[int, dict[str, int | None]] = defaultdict(dict)
-    for place, doc, year in stream(graph, _PAPERS):
-        papers[place][doc] = year
+    papers = _assign_papers(graph, groups, network.papers)
     used = _papers_of_terms(graph)
     parts = fragments(graph, [node.id for node in network.nodes])
     nested = {frozenset(link[:2]) for link in network.links if link.nested}
@@ -110,6 +104,25 @@ def _strongest(links: list[Link]) -> list[Link]:
 def _weight(link: Link) -> float:
     """Counts alone let the commonest terms join all, and strength alone lets two papers decide."""
     return max(log(link.strength), 0.01) * sqrt(link.shared - 0.9)
+
+
+def _assign_papers(
+    graph: Connection, groups: list[list[Node]], total: int
+) -> dict[int, dict[str, int | None]]:
+    """Each group's papers, with their years. It leaves the groups in the temporary `members`."""
+    worth = {node.id: quality(node.score, node.documents) for group in groups for node in group}
+    usual = median(worth.values()) if worth else 0
+    rows = (
+        (id_, place, min(worth[id_], usual) * log((total + 1) / size), worth[id_] < usual / 2)
+        for place, group in enumerate(groups)
+        for id_, _, _, size, *_ in group
+    )
+    columns = {"term": "VARCHAR", "topic": "INTEGER", "weight": "DOUBLE", "vague": "BOOLEAN"}
+    temporary(graph, "members", rows, **columns)
+    papers: defaultdict[int, dict[str, int | None]] = defaultdict(dict)
+    for place, doc, year in stream(graph, _PAPERS):
+        papers[place][doc] = year
+    return papers
 
 
 def _papers_of_terms(graph: Connection) -> dict[str, set[str]]:

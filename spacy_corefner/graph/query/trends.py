@@ -84,7 +84,9 @@ class Timeline:
         lean = sum(self.offsets[year] * n for year, n in counts.items())
         squares = sum(self.offsets[year] ** 2 * n for year, n in counts.items())
         observed = (1 - share) ** 2 * squares + share**2 * (self.spread - squares)
-        margin = _Z * sqrt(max(observed, share * (1 - share) * self.spread)) / self.spread
+        # A share of none or of all is no more certain than that of half a paper.
+        expected = max(share * (1 - share), 0.5 / self.papers) * self.spread
+        margin = _Z * sqrt(max(observed, expected)) / self.spread
         slope = round(lean / self.spread, 12) + 0.0
         low, high = slope - margin, slope + margin
         trend = UNCLEAR if low <= 0 <= high or own <= 3 else RISING if slope > 0 else FALLING
