@@ -1,10 +1,12 @@
 """Papers, neighbours, cross-tables, trends and topics, in Python and on the command line."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import numpy
 import pandas
 import pytest
@@ -240,6 +242,22 @@ def test_topics_are_the_fields(field, run):
     run("topics", field.path, "--topic", coding.name, "-o", "t.ris")
     assert Path("t.ris").read_text("utf-8").count(f"N1  - {coding['name']}") == coding["documents"]
     assert "no topic 99" in run("topics", field.path, "--topic", 99, status=1)
+
+
+def test_a_vague_term_gives_way(field):
+    shutil.copy(field.path, "vague.duckdb")
+    with duckdb.connect("vague.duckdb") as file:
+        # "Storage" is in every paper, so it ranks high for all that. One paper has nothing else.
+        file.execute("""
+            UPDATE terms SET score = pow(documents, 0.7) * if(name = 'storage', 0.2, 1);
+            DELETE FROM term_uses WHERE doc = '2021-1' AND name != 'storage'
+        """)
+    graph = Graph("vague.duckdb")
+    best = list(graph.terms(top=9)["name"])
+    assert "storage" in best and "storage" not in set(graph.topics(top=9)["name"])
+    assert "storage" in set(graph.topics(top=None)["name"])
+    papers = graph.topic_papers(top=None)
+    assert list(papers[papers["topic"].isna()]["doc"]) == ["2021-1"] == [papers["doc"].iloc[-1]]
 
 
 def test_topics_are_the_same_in_every_process(field, run):

@@ -140,5 +140,7 @@ def _network(graph: Connection, papers: int, top: int | None, fewest: int) -> Ne
         Link(a, b, shared, association(shared, sizes[a], sizes[b], papers), nested)
         for a, b, shared, nested in stream(graph, _PAIRS, fewest=fewest)
     ]
-    linked = {id_ for link in links for id_ in link[:2]}
+    # "NAND" and "NAND flash" alone would be an island, and a topic.
+    linked = {id_ for link in links if not link.nested for id_ in link[:2]}
+    links = [link for link in links if link.source in linked and link.target in linked]
     return Network(papers, [node for node in nodes if node.id in linked], links)

@@ -33,23 +33,21 @@ function nestedWith(chosen, some) {
   return (term) => (shared.has(term) ? 2 * nested.get(term) > shared.get(term) : areKin(term));
 }
 
-// Whether a term is mostly a piece of one of the others. Beside "bit-patterned media", "patterned media" says nothing more.
-function isFragment(term, others) {
-  const around = [];
-  let count = 0;
-  for (const paper of kept(term.papers)) {
-    for (const own of usesIn(paper).filter((use) => use.entry === term)) {
-      count += 1;
-      around.push(...usesIn(paper).filter((use) => (
-        use.field === own.field && use.start <= own.start && own.end <= use.end && use.end - use.start > own.end - own.start
-        && use.entry !== term && others.has(use.entry)
-      )));
-    }
-  }
-  return [...tally(around.map((use) => use.entry)).values()].some((times) => times >= data.rules.bound * count);
+// Whether a term is mostly a piece of one of the others, or seldom stands alone. Beside "bit-patterned media",
+// "patterned media" says nothing more.
+function isFragment(term, others, some) {
+  const longer = some.flatMap((paper) => usesIn(paper).filter((own) => own.entry === term).map((own) => new Set(
+    usesIn(paper).filter((use) => overlap(use, own) && use.end - use.start > own.end - own.start)
+      .map((use) => use.entry).filter((entry) => entry !== term && others.has(entry)),
+  )));
+  const inOne = [...tally(longer.flatMap((each) => [...each])).values()];
+  const inAny = longer.filter((each) => each.size).length;
+  return inAny > 0 && (inAny >= 0.9 * longer.length || inOne.some((times) => times >= data.rules.bound * longer.length));
 }
 
-function withoutFragments(found) {
-  const all = new Set(found.map(({ entry }) => entry));
-  return found.filter(({ entry }) => !isFragment(entry, all));
+// In the papers of the chosen terms, or else in all that the filters keep.
+function withoutFragments(found, chosen = [], some = null) {
+  const all = new Set([...chosen, ...found.map(({ entry }) => entry)]);
+  const within = some && new Set(some);
+  return found.filter(({ entry }) => !isFragment(entry, all, kept(entry.papers).filter((paper) => within?.has(paper) ?? true)));
 }

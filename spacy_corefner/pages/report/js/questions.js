@@ -41,7 +41,7 @@ function logLikelihood(shared, first, second, total) {
     [total - first - second + shared, total - first, total - second],
   ];
   const size = 2 * sum(cells, ([count, row, column]) => count && count * Math.log(count * total / (row * column)));
-  return Number((shared * total < first * second ? -size : size).toFixed(4));
+  return shared * total < first * second ? -size : size;
 }
 
 // Terms go by association. Concepts go by count, and a tie to what its papers dwell on.
@@ -55,12 +55,17 @@ function neighbours(chosen, some) {
   const total = kept(papers).length;
   const fewest = Math.min(total > data.rules.fewPapers ? 2 : 1, some.length);
   const isNested = nestedWith(chosen, some);
-  const related = found.filter(({ entry, count }) => count >= fewest && !isNested(entry)).map(({ entry, count }) => {
+  const others = found.filter(({ entry, count }) => count >= fewest && !isNested(entry));
+  const qualities = others.map(({ entry }) => quality(entry)).sort((a, b) => a - b);
+  const usual = (qualities[(qualities.length - 1) >> 1] + qualities[qualities.length >> 1]) / 2;
+  const related = others.map(({ entry, count }) => {
     const own = kept(entry.papers).length;
-    return { entry, count, strength: count * total / (some.length * own), score: logLikelihood(count, some.length, own, total) };
+    const telling = quality(entry) < usual ? Math.sqrt(quality(entry) / usual) : 1;
+    const score = Number((telling * logLikelihood(count, some.length, own, total)).toFixed(4));
+    return { entry, count, strength: count * total / (some.length * own), score };
   });
   related.sort((a, b) => b.score - a.score || b.count - a.count || (a.entry.name < b.entry.name ? -1 : 1));
-  return withoutFragments(related.slice(0, 3 * MOST_NEIGHBOURS)).slice(0, MOST_NEIGHBOURS);
+  return withoutFragments(related.slice(0, 3 * MOST_NEIGHBOURS), chosen, some).slice(0, MOST_NEIGHBOURS);
 }
 
 // The concepts in whose mentions a term stands, in the texts that the page holds.

@@ -26,7 +26,7 @@ function changeOf(some, { offset, middle, size, before, spread }) {
   const share = own.length / size;
   const squares = sum(own, (year) => offset(year) ** 2);
   const observed = (1 - share) ** 2 * squares + share ** 2 * (spread - squares);
-  const margin = Z * Math.sqrt(Math.max(observed, share * (1 - share) * spread)) / spread;
+  const margin = Z * Math.sqrt(Math.max(observed, Math.max(share * (1 - share), 0.5 / size) * spread)) / spread;
   const change = Math.round(1e12 * sum(own, offset) / spread) / 1e12;
   const [low, high] = [change - margin, change + margin];
   const isClear = (low > 0 || high < 0) && own.length >= data.rules.fewest;
