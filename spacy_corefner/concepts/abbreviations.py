@@ -99,6 +99,8 @@ def _long_first(text: str, before: Offsets, item: re.Match[str]) -> tuple[Offset
     long = window[first:].rstrip(", ")
     if len(short) == 1 and ("," in long or long.split()[-1] in FUNCTION_WORDS):
         return None
+    if long.split()[-1] in ("the", "an"):  # the brackets are the phrase: "using the [CII] line"
+        return None
     if long.count('"') % 2 or "“" not in long:
         long = long.rstrip('"”')
     if long.endswith("''"):

@@ -57,6 +57,7 @@ def test_definitions(text, short, long):
         "Take $a b (AB)$ as given.",
         "We test air (A), brine (B) and coal (C).",
         "We cut a bar. Cracks (ABC) grew.",
+        "We find a conversion function using the [CII] line.",
     ],
 )
 def test_no_definition(text):

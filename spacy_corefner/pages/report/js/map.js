@@ -60,10 +60,11 @@ function drawNode(node, largest, light) {
   const words = `${term.name}: ${counted(own.length, "paper")}`;
   const href = addressOf(placeOf(term));
   const pointing = { pointerenter: () => light(node), pointerleave: () => light(null) };
+  const focus = ({ target }) => target.matches(":focus-visible") && light(node);
   node.radius = (3 + 17 * size) * (isPhone() ? 0.62 : 1);
   node.label = measuredLabel(term.name, Math.round(11 + (isPhone() ? 3 : 7) * size));
   node.element = svg(
-    "a", { href, "aria-label": words, ...pointing, focus: () => light(node), blur: () => light(null) },
+    "a", { href, "aria-label": words, ...pointing, focus, blur: () => light(null) },
     svg("title", {}, words), svg("circle", { r: node.radius, style: `fill:${colour}` }),
   );
   // Labels lie over all circles, so each is an element of its own.
