@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
+from .boilerplate import find_boilerplate
 from .grammar import decode
 from .vocabulary import prefers_lower_case
 
@@ -40,6 +41,7 @@ class Sentences:
         self.text = text
         if parsed := decode(grammar, text):
             starts = [start for start, word in parsed.items() if word.opens][1:]
+            starts = _with_labels(text, starts)
         else:
             starts = [found.end() for found in _BREAK.finditer(text) if _is_end(found)]
         self.edges = [0, *starts, len(text)]
@@ -56,6 +58,16 @@ class Sentences:
             after += "…"
         mention = self.text[start:end]
         return Quotation(before + mention + after, len(before), len(before) + len(mention))
+
+
+def _with_labels(text: str, starts: list[int]) -> list[int]:
+    """The grammar model reads past "Results:", which belongs to the sentence that follows it."""
+    labels = {end: start for start, end in find_boilerplate(text)}
+    moved = [0]
+    for start in starts:
+        label = labels.get(moved[-1] + len(text[moved[-1] : start].rstrip()), start)
+        moved.append(label if label > moved[-1] else start)
+    return moved[1:]
 
 
 def _is_end(found: re.Match[str]) -> bool:

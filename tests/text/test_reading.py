@@ -91,6 +91,13 @@ def test_sentences_end_after_letters_and_citations(science, text, firsts):
     assert quoted.startswith(firsts[-1])
 
 
+def test_a_label_is_quoted_with_the_sentence_that_follows_it(science):
+    parts = ["Methods: We asked 40 adults.", "Results: Most had gambled."]
+    text = " ".join(parts)
+    sentences = Sentences(text, grammar_of(science(text)))
+    assert [sentences.around(at, at + 2).text for at in (9, len(text) - 4)] == parts
+
+
 @pytest.mark.parametrize(
     ("text", "names"),
     [
