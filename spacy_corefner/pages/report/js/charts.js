@@ -40,7 +40,7 @@ function yearRows(some, line, asShare) {
 }
 
 const column = ({ value, isThin }, top) => (
-  html("span", { class: isThin && value ? "bar thin" : "bar", style: `--size:${Math.min(1, value / top)}` })
+  html("span", { class: isThin && value ? `bar thin${value > top ? " cut" : ""}` : "bar", style: `--size:${Math.min(1, value / top)}` })
 );
 
 function yearChart(some, line, asShare) {
@@ -62,7 +62,7 @@ function yearChart(some, line, asShare) {
     "by-year", asShare ? "Share of each year’s papers" : "Papers by year", saveTable("by year", cells),
     html("p", { class: "scale" }, asShare ? percent(top) : digits(top)),
     html("div", { class: "years", "data-group": "" }, bars),
-    rows.some((row) => row.isThin && row.count) && note(`A hollow bar is of a year with under ${THIN_YEAR} papers.`),
+    rows.some((row) => row.isThin && row.count) && note(`A hollow bar is of a year with under ${THIN_YEAR} papers${rows.some((row) => row.value > top) ? ", and is open if cut short" : ""}.`),
     undated && note(`${counted(undated, "paper")} without a year.`),
   );
 }
