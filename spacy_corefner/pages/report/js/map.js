@@ -61,11 +61,11 @@ function drawNode(node, largest, light) {
   const href = addressOf(placeOf(term));
   const pointing = { pointerenter: () => light(node), pointerleave: () => light(null) };
   const focus = ({ target }) => target.matches(":focus-visible") && light(node);
-  node.radius = (3 + 17 * size) * (isPhone() ? 0.62 : 1);
+  node.unzoomed = (3 + 17 * size) * (isPhone() ? 0.62 : 1);
   node.label = measuredLabel(term.name, Math.round(11 + (isPhone() ? 3 : 7) * size));
   node.element = svg(
     "a", { href, "aria-label": words, ...pointing, focus, blur: () => light(null) },
-    svg("title", {}, words), svg("circle", { r: node.radius, style: `fill:${colour}` }),
+    svg("title", {}, words), svg("circle", { r: node.unzoomed, style: `fill:${colour}` }),
   );
   // Labels lie over all circles, so each is an element of its own.
   node.text = svg("text", { "font-size": node.label.size, ...pointing, click: () => go(href) }, node.label.text);
@@ -98,10 +98,12 @@ function mapFigure(nodes) {
 
   function place(first = null) {
     const { width, height } = frame.getBoundingClientRect();
+    const growth = view.zoom ** 0.35;
     for (const node of nodes) {
       node.x = view.x * width + view.zoom * (MARGIN + node.u * (width - 2 * MARGIN));
       node.y = view.y * height + view.zoom * (MARGIN + node.v * (height - 2 * MARGIN));
-      fill(node.element, { transform: `translate(${node.x} ${node.y})` });
+      node.radius = node.unzoomed * growth;
+      fill(node.element, { transform: `translate(${node.x} ${node.y}) scale(${growth})` });
     }
     for (const { ends: [a, b], strokes } of lines) {
       for (const stroke of strokes) fill(stroke, { x1: a.x, y1: a.y, x2: b.x, y2: b.y });
