@@ -510,11 +510,11 @@ commands:
     no_skip: true
 
   - name: count-background
-    help: "Count the package's background frequencies for terms, in arXiv, OANC and Wikinews"
+    help: "Count the package's background frequencies for terms, in arXiv, OANC and Wikinews, and its set phrases"
     script:
       - "python scripts/background.py '${vars.assets}'"
     deps: ["scripts/background.py", "spacy_corefner/terms/words.py"]
-    outputs: ["spacy_corefner/terms/background.tsv.gz"]
+    outputs: ["spacy_corefner/terms/background.tsv.gz", "spacy_corefner/terms/set_phrases.txt"]
 
   - name: bundle-collapser
     help: "Make the collapser the package's science weights, and one without STM its general weights"

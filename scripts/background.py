@@ -2,6 +2,7 @@
 
 Research abstracts and other prose each have half of the weight, so that neither a physicist's
 terms nor a doctor's are all common, or all rare. Prose is cut into passages as long as abstracts.
+Set phrases, such as "quality of life", come from the same texts and from WordNet.
 """
 
 import argparse
@@ -11,14 +12,22 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
-from spacy_corefner.terms.ranking import BACKGROUND
+from thesauri import read_wordnet
+
+from spacy_corefner.terms.background import RATES, SET_PHRASES
 from spacy_corefner.terms.words import CLOSED, word_key
+from spacy_corefner.text.lexicon import PREPOSITIONS
 
 PASSAGE = 150  # words
 LONGEST = 4
 FEWEST = 4  # passages
+FEWEST_HYPHENATED = 2
+_HYPHENATED = re.compile(
+    rf"(?<![\w-])[a-z]{{3,}}-(?:{'|'.join(PREPOSITIONS)})-(?:the-)?[a-z]{{3,}}(?![\w-])"
+)
 _PIECE = re.compile(r"[^\W_]+|[^\w\s-]")
 
 
@@ -55,9 +64,20 @@ def count(passages: Iterable[str]) -> tuple[Counter[str], int]:
     return counts, total
 
 
+def set_phrases(passages: Iterable[str], nouns: list[str]) -> list[str]:
+    """Those that are hyphenated in several passages, or are nouns in the dictionary."""
+    found = Counter(each for text in passages for each in set(_HYPHENATED.findall(text.lower())))
+    phrases = [phrase for phrase, n in found.items() if n >= FEWEST_HYPHENATED]
+    phrases += filter(_HYPHENATED.fullmatch, (noun.replace(" ", "-") for noun in nouns))
+    keys = (list(map(word_key, phrase.split("-"))) for phrase in phrases)
+    return sorted({"-".join(key) for key in keys if CLOSED.isdisjoint((key[0], key[-1]))})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("assets", type=Path, help="the folder with arxiv, oanc and wikinews")
+    parser.add_argument(
+        "assets", type=Path, help="the folder with arxiv, oanc, wikinews and wordnet"
+    )
     assets = parser.parse_args().assets
     (first, n), (second, m) = count(abstracts(assets)), count(prose(assets))
     rates = {
@@ -66,8 +86,11 @@ def main() -> None:
         if passages >= FEWEST
     }
     lines = "".join(f"{key}\t{rate}\n" for key, rate in sorted(rates.items()))
-    BACKGROUND.write_bytes(gzip.compress(lines.encode(), mtime=0))
-    print(f"{BACKGROUND.name}: {len(rates):,} phrases of {n:,} abstracts and {m:,} passages")
+    RATES.write_bytes(gzip.compress(lines.encode(), mtime=0))
+    nouns = [name for entry in read_wordnet(assets) for name in entry.names]
+    phrases = set_phrases(chain(abstracts(assets), prose(assets)), nouns)
+    SET_PHRASES.write_text("".join(f"{key}\n" for key in phrases), "utf8")
+    print(f"{RATES.name}: {len(rates):,} phrases of {n:,} abstracts and {m:,} passages")
 
 
 if __name__ == "__main__":

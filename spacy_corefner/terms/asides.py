@@ -20,10 +20,10 @@ _MARKING_WORDS = 12
 
 def is_english(text: str) -> bool:
     """By its script and its function words. A text too short to tell is English."""
-    if len(_NOT_LATIN.findall(text)) > len(_LATIN.findall(text)):
+    if not text.isascii() and len(_NOT_LATIN.findall(text)) > len(_LATIN.findall(text)):
         return False
     found = _PLAIN_WORD.findall(text.lower())
-    ours, theirs = (sum(word in known for word in found) for known in (CLOSED, _FOREIGN))
+    ours, theirs = (sum(map(known.__contains__, found)) for known in (CLOSED, _FOREIGN))
     is_prose = len(found) >= 25 and text.count(",") + text.count(";") < len(found) / 5
     return theirs <= max(ours, 1) and not (is_prose and ours < len(found) / 20)
 

@@ -4,22 +4,26 @@ A paper is read alone. Which of its phrases are terms depends on the others, and
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..concepts.abbreviations import find_definitions
 from ..records.record import Entity, Record
 from ..records.values import to_keywords
 from ..text.grammar import belongs_to
+from ..text.lexicon import ARTICLES, PREPOSITIONS
 from ..text.tags import NOUNS
 from .asides import find_notes
-from .shapes import MODIFIERS, NOUN, VERB, Shape, is_adjective, phrase_shape, word_roles
+from .background import set_phrases
+from .shapes import LINK, MODIFIERS, NOUN, VERB, Shape, is_adjective, phrase_shape, word_roles
 from .words import CLOSED, Word, name_words, phrase_key, read_sentences, spell
 
 LONGEST = 6  # words
 
 _TIES = (" ", "-", "/")
+# A noun before these is not yet whole: "the feasibility of".
+_COMPLEMENTS = ("of", "between")
 _BRACKETS = re.compile(r"\s+\([^()]*\)")
 
 
@@ -48,15 +52,19 @@ class Paper:
     """Its sentences, each with its field and number, and their phrases."""
 
     def __init__(self, record: Record) -> None:
-        self.record, self.ents = record, sorted(record.ents or [], key=lambda ent: ent.start)
-        self._starts = [entity.start for entity in self.ents]
+        self.record = record
+        self._entities: list[Entity | None] = [None] * len(record.text)  # by character
+        for ent in record.ents or []:
+            self._entities[ent.start : ent.end] = [ent] * (ent.end - ent.start)
         self._is_tagged = belongs_to(record.grammar, record.text)
         self.notes = find_notes(record.text)
         # The title has the number 0.
         self.sentences = [("title", 0, each) for each in read_sentences(record.title or "")]
         for number, sentence in enumerate(read_sentences(record.text, record.grammar), 1):
-            if own := [w for w in sentence if not any(a <= w.start < b for a, b in self.notes)]:
-                self.sentences.append(("text", number, own))
+            for start, end in self.notes:
+                sentence = [word for word in sentence if not start <= word.start < end]
+            if sentence:
+                self.sentences.append(("text", number, sentence))
         self._meanings: dict[str, str] = {}
         self._defined: list[Phrase] = []
         for field, text in (("text", record.text), ("title", record.title or "")):
@@ -65,10 +73,11 @@ class Paper:
     def phrases(self) -> Iterator[Phrase]:
         yield from self._defined
         for field, number, sentence in self.sentences:
-            found = runs(self._read_past_short_forms(sentence))
-            found += [[word] for word in sentence if self._is_aside(word)]
-            for run in found:
-                yield from self._within(run, field, number)
+            asides = list(filter(self._is_aside, sentence)) if self._meanings else []
+            read = _linked(self._read_past_short_forms(sentence) if asides else sentence)
+            leaning = {a.start for a, b in pairwise(read) if b.key in _COMPLEMENTS}
+            for run in runs(read) + [[word] for word in asides]:
+                yield from self._within(run, field, number, run[-1].start in leaning)
             for phrase, is_sure in _coordinated(sentence):
                 for each in self._within(phrase, field, number, only_first=True):
                     yield each if is_sure else each._replace(shape=min(each.shape, Shape.OTHER))
@@ -121,15 +130,21 @@ class Paper:
         return found
 
     def _entity(self, word: Word) -> Entity | None:
-        place = bisect_right(self._starts, word.end - 1) - 1
-        return self.ents[place] if place >= 0 and word.start < self.ents[place].end else None
+        return self._entities[word.end - 1] or self._entities[word.start]
 
     def _within(
-        self, run: list[Word], field: str, sentence: int, only_first: bool = False
+        self,
+        run: list[Word],
+        field: str,
+        sentence: int,
+        leans: bool = False,
+        only_first: bool = False,
     ) -> Iterator[Phrase]:
         ents = [self._entity(word) if field == "text" else None for word in run]
         is_tagged = self._is_tagged and field == "text"
         roles = word_roles(run, ents, is_tagged)
+        if roles == VERB:
+            return
         is_defined = bool(self._meanings) and any(
             word.key in self._meanings or word.joint == "-" for word in run
         )
@@ -162,6 +177,8 @@ class Paper:
                 left, whole = True, False
             if last + 1 < len(run) and run[last + 1].joint != " ":
                 right, whole = True, False
+            if leans and first == last:
+                whole = False
             yield Phrase(
                 field,
                 sentence,
@@ -182,14 +199,25 @@ class Paper:
 def runs(sentence: list[Word]) -> list[list[Word]]:
     """Cut at punctuation and function words, but for those in a compound: "signal-to-noise"."""
     found: list[list[Word]] = [[]]
-    for word, following in zip(sentence, [*sentence[1:], None], strict=False):
-        is_tied = word.joint == "-" or (following is not None and following.joint == "-")
-        is_closed = word.key in CLOSED or word.text in CLOSED
-        if word.joint not in _TIES or (is_closed and not is_tied):
+    for word, following in pairwise([*sentence, *sentence[-1:]]):
+        is_cut = (word.key in CLOSED or word.text in CLOSED) and word.tag != LINK
+        is_cut = is_cut and "-" not in (word.joint, following.joint)
+        if found[-1] and (is_cut or word.joint not in _TIES):
             found.append([])
-        if is_tied or not is_closed:
+        if not is_cut:
             found[-1].append(word)
-    return [run for run in found if run]
+    return found if found[-1] else found[:-1]
+
+
+def _linked(sentence: list[Word]) -> list[Word]:
+    """With the function words of set phrases marked: "quality of life", "signal to noise"."""
+    found, known = list(sentence), set_phrases()
+    for place, word in enumerate(sentence[1:-1], 1):
+        if word.key in PREPOSITIONS and word.joint == " ":
+            last = place + 1 + (sentence[place + 1].key in ARTICLES)
+            if "-".join([each.key for each in sentence[place - 1 : last + 1]]) in known:
+                found[place:last] = [each._replace(tag=LINK) for each in sentence[place:last]]
+    return found
 
 
 def _coordinated(sentence: list[Word]) -> Iterator[tuple[list[Word], bool]]:

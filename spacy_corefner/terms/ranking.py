@@ -1,22 +1,16 @@
 """Which phrases are terms, and how much each says about its collection."""
 
-import gzip
 import re
-from functools import cache
 from math import log, sqrt
-from pathlib import Path
 from typing import NamedTuple
 
 from ..concepts.keys import is_generic
-from ..text.vocabulary import is_word
+from ..text.vocabulary import prefers_lower_case
 from ..text.wordlists import BARE_NOUNS, GENERIC_NOUNS, UNITS, words
-from .shapes import is_modifier
+from .background import rate
+from .shapes import has_adjective_ending, is_modifier
 from .words import name_words, term_key
 
-# Each line has a key, and in how many of a million passages it stands. scripts/background.py
-BACKGROUND = Path(__file__).with_name("background.tsv.gz")
-# A phrase that the background lacks is taken to be this common.
-_RARE = 30
 # So few papers share too little, and a phrase that stands in one of them may be a term.
 FEW_PAPERS = 30
 # A phrase is half of a longer one that has this share of its uses.
@@ -25,6 +19,10 @@ BOUND = 0.75
 AS_NOUN_PHRASE = 1 / 3
 # A score grows with this power of the term's papers.
 GROWTH = 0.7
+# A word is technical if fewer of a million passages of the background have it.
+_TECHNICAL = 2500
+# How far one word must stand out to be a term.
+_WORD = 3
 # After these a phrase says something of a term, and is none: "simulation results".
 _EMPTY_HEADS = words(
     "amount aspect concern context evidence example extent finding improvement increase issue "
@@ -48,15 +46,9 @@ class Evidence(NamedTuple):
     bound: float  # the largest share that one longer phrase has
 
 
-@cache
-def _background() -> dict[str, int]:
-    lines = gzip.decompress(BACKGROUND.read_bytes()).decode().splitlines()
-    return {key: int(rate) for key, _, rate in (line.partition("\t") for line in lines)}
-
-
 def keyness(found: Evidence, papers: int) -> float:
     """How many times commoner it is here than in English and science at large."""
-    return found.papers / papers * 1e6 / _background().get(term_key(found.name), _RARE)
+    return found.papers / papers * 1e6 / rate(term_key(found.name))
 
 
 def is_term(found: Evidence, papers: int) -> bool:
@@ -77,38 +69,51 @@ def is_term(found: Evidence, papers: int) -> bool:
         return True
     if len(named) == 1:
         return found.papers > 1 and named[0].key not in UNITS and _stands_out(found, papers)
-    if found.prominent:
-        return found.papers > 1 or found.uses > 2
     is_loose = named[-1].key in _PLAIN_HEADS or bool(_OWNER.search(found.name))
-    return found.whole > 1 and found.in_entity > 0.5 and (found.papers > 3 or not is_loose)
+    is_technical = min(rate(word.key) for word in named) < _TECHNICAL
+    if found.papers == 1:
+        return found.uses > 1 and is_technical and not is_loose and found.in_entity > 0.5
+    if found.prominent:
+        return True
+    if is_loose:
+        return found.whole > 1 and found.in_entity > 0.5 and found.papers > 3
+    return found.whole > 3 or (found.in_entity > 0.5 and (is_technical or found.whole > 1))
 
 
 def _stands_out(found: Evidence, papers: int) -> bool:
-    """Of one word. An everyday word must be what some paper is about, or be far commoner here."""
-    is_everyday = found.name.islower() and is_word(found.name)
-    if is_everyday and found.in_entity < 0.5 and found.prominent < 3:
-        return False
-    if found.prominent:
-        return keyness(found, papers) >= 2
-    return keyness(found, papers) >= (100 if is_everyday else 30)
+    """Of one word: commoner here, standing alone, repeated by a paper that has it, in titles."""
+    if _is_symbol(found.name):
+        return found.uses > 2
+    if prefers_lower_case(found.name.lower()):
+        only_modifies = not found.whole or _alone(found) < 0.04
+        if only_modifies or (found.in_entity < 0.5 and found.prominent < 3):
+            return False
+    repeats = found.uses / found.papers
+    return sqrt(keyness(found, papers)) * _alone(found) * repeats * (0.5 + found.prominent) >= _WORD
+
+
+def _alone(found: Evidence) -> float:
+    return (found.whole + 0.5) / (found.papers + 1)
 
 
 def _is_half(found: Evidence) -> bool:
     """Whether it is only a part of other terms: "force microscopy", "large-scale"."""
     if _is_symbol(found.name):
         return False
-    is_compound = "-" in found.name and " " not in found.name and not found.prominent
-    if found.bound >= BOUND or is_compound:
-        return found.whole < (min(found.papers / 2, 5) if is_compound else 3)
-    if " " not in found.name and found.papers >= 20 and found.whole < 2:
-        return True  # "magnetic"
-    return not found.whole and not (found.prominent and found.papers >= 3 and found.bound < 0.5)
+    is_one = " " not in found.name
+    if is_one and len(name_words(found.name)) > 1:
+        return found.whole < min(found.papers / 2, 5)
+    if found.bound >= BOUND:
+        return found.whole < min(found.papers / 3, 3)
+    if is_one and has_adjective_ending(found.name):
+        return _alone(found) < 0.1  # "magnetic"
+    return not found.whole and found.prominent < 2 and (found.papers < 3 or found.bound >= 0.5)
 
 
 def score(found: Evidence, papers: int) -> float:
     """In many papers, but few elsewhere; standing alone; in titles; and more than a plain word."""
     named = name_words(found.name)
-    alone = (found.whole + 0.5) / (found.papers + 1)
+    alone = _alone(found)
     prominent = (found.prominent + 0.25) / (found.papers + 2)
     is_plain = named[-1].key in GENERIC_NOUNS if named[1:] else not _is_symbol(found.name)
     form = 2 if found.given or not is_plain else 1

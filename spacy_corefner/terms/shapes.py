@@ -18,6 +18,7 @@ from ..text.wordlists import (
 from .words import CLOSED, Word
 
 MODIFIERS = NOUNS | {"JJ", "VBN", "VBG", "FW", "AFX"}
+LINK = "LINK"  # in the tag's place, for a function word within a set phrase
 
 # A word's role: a noun, a modifier, a word of degree, praise, a word that is fit only for the
 # inside of a term, a verb, or none of these.
@@ -78,6 +79,8 @@ def word_roles(run: list[Word], ents: list[Entity | None], is_tagged: bool) -> s
             role = MODIFIER if leads and not follows else INNER
             # Vitamin D
             role = NOUN if before and word.text.isupper() and ents[i] and not is_inside else role
+        elif word.key == "art" and before and before.key == "the":  # state of the art
+            role = NONE
         elif leads:
             role = NOUN if word.tag in NOUNS else MODIFIER
         elif is_in_name:  # New Zealand
@@ -116,6 +119,10 @@ def phrase_shape(roles: str, first: int, last: int) -> tuple[Shape, bool, bool, 
 
 def is_adjective(word: Word) -> bool:
     return bool((_NEVER_NOUN if word.tag in NOUNS else _ADJECTIVE).search(word.key))
+
+
+def has_adjective_ending(word: str) -> bool:
+    return bool(_ADJECTIVE.search(word)) and not word.endswith("nt")  # as many are nouns
 
 
 def is_modifier(name: list[Word]) -> bool:

@@ -24,7 +24,7 @@ _MODIFIER = (
 )
 _WORD = f"(?:{_MAIN}|{_OTHER}|{_MODIFIER})"
 _JOIN = r"(?:\(s\))?(?:\s?[/&,]\s?|[ \u00a0]{1,2}|\r?\n)"
-_OPENING = r"(?:^|(?<=[.!?:])|(?<=[.!?][)\"”’])|(?<=\n\n)|(?<=\n\r\n))\s{0,40}"
+_OPENING = r"(?=[\sA-Z])(?:^|(?<=[.!?:])|(?<=[.!?][)\"”’])|(?<=\n\n)|(?<=\n\r\n))\s{0,40}"
 _LABEL = re.compile(
     rf"{_OPENING}(?=[A-Z])(?P<label>(?i:{_WORD}(?:{_JOIN}{_WORD}){{0,6}})(?:\(s\))?)(?![a-z])"
     # "Results The ..." and "Methods Patients were ..." have one word of label.
@@ -39,10 +39,10 @@ _HAS_NOUN = re.compile(rf"(?i)\b(?:{_MAIN}|{_OTHER}|case\sreport)\b")
 _YEAR = r"(?:19|20)\d\d"
 _SYMBOL = r"(?:\(©\)|[©Ⓒⓒ])"
 _NOTICE = re.compile(
-    rf"(?P<symbol>(?:(?:Crown\s+)?(?i:copyright):?\s*)?{_SYMBOL})"
+    rf"(?=[(©ⒸⓒCcAPT])(?:(?P<symbol>(?:(?:Crown\s+)?(?i:copyright):?\s*)?{_SYMBOL})"
     rf"|(?:Crown\s+)?(?:Copyright|COPYRIGHT):?\s+(?:\([cC]\)|{_YEAR})|\([cC]\)\s*{_YEAR}"
     r"|\(Psyc(?:INFO|Info)\s+Database\s+Record|All\s+[Rr]ights\s+[Rr]eserved|Published\s+by\s"
-    r"|This\s+article\s+is\s+protected\s+by\s+copyright"
+    r"|This\s+article\s+is\s+protected\s+by\s+copyright)"
 )
 _SENTENCE = re.compile(r"(?:(?!\n\s*\n)[^.]|\.(?=[a-z\d/])){1,500}(?:\.\)?)?")
 _NOTICE_WORDS = re.compile(

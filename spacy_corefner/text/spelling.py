@@ -1,7 +1,14 @@
-"""British and American spellings of a word as one."""
+"""The spellings of one word: British and American, and with a hyphen after its prefix."""
 
 import re
 
+from .wordlists import words
+
+# These are no words: "non-smoker" does not speak of smokers, nor "co-occurrence" of cobalt.
+PREFIXES = words(
+    "anti bi bio co de e ex inter intra macro meta micro mid multi nano neo non poly post pre "
+    "pseudo quasi re self semi socio sub super trans ultra un"
+)
 AMERICAN = [
     (re.compile(british), american)
     for british, american in [

@@ -141,6 +141,23 @@ def test_a_thesaurus_and_the_synonyms_reach_terms(records):
     assert papers_of(graph, "bit patterned media") == "abcde"
 
 
+def test_never_merge_parts_spellings_and_short_forms(records, desk):
+    records += [desk.record("We wore {glasses}.", id="h"), desk.record("{Glass} melts.", id="i")]
+    before = content(graph := build(records))
+    assert papers_of(graph, "glass") == "hi"
+    Path("never.csv").write_text("glass,glasses\nBPM,bit patterned media\nPD,partial discharge\n")
+    graph.add([], never_merge="never.csv")
+    expected = {"glass": "i", "Glasses": "h", "BPM": "abc", "bit-patterned media": "ab"}
+    assert {name: papers_of(graph, name) for name in expected} == expected
+    assert papers_of(graph, "PD") == "fg" and len(graph.uses("Parkinson's disease")) == 2
+    Path("t.csv").write_text("name,type\nglasses,Eyewear\n")
+    graph.add([], terms="t.csv")
+    assert graph.terms(None).set_index("label").loc["Eyewear", "documents"] == 1
+    Path("none.csv").touch()
+    graph.add([], never_merge="none.csv", terms="none.csv")
+    assert content(graph) == before
+
+
 @pytest.mark.parametrize(
     ("text", "error"),
     [
@@ -183,6 +200,25 @@ def test_notices_and_other_languages_are_in_no_ranking(desk):
 def test_copies_of_a_paper_are_no_notice(desk):
     graph = build([desk.record("We cast {zinc}.", id=id_, title=id_) for id_ in "abc"])
     assert papers_of(graph, "zinc") == "abc"
+
+
+def test_a_set_phrase_is_one_term_and_a_vague_word_none(desk):
+    texts = [
+        "The {degrees of freedom} set the {feasibility} of {state of the art sensors}.",
+        "Each {degree of freedom} lowers the {feasibility} of a {cooling of zinc}.",
+        "We cut the {signal to noise gain} in the {cooling of zinc} with {sensors}.",
+        "A {signal-to-noise gain} limits the {feasibility} of {sensors}.",
+    ]
+    docs = list(spacy.blank("en").pipe(desk.record(t)["text"] for t in texts))
+    read_docs(docs)
+    records = [
+        to_json(doc_to_record(doc)) | desk.record(t) for doc, t in zip(docs, texts, strict=True)
+    ]
+    filler = [{"text": f"It is {'x' * n}."} for n in range(40)]
+    graph = build(records + filler)
+    assert len(graph.papers("degree of freedom")) == len(graph.papers("signal to noise gain")) == 2
+    names = graph.terms(None)["name"]
+    assert not names[names.str.contains("feasibility|art|cooling of|^freedom|^noise")].tolist()
 
 
 def test_the_rank_is_not_the_count(desk):

@@ -18,6 +18,8 @@ from spacy_corefner.terms.words import term_key
         ("MoS$_2$ layers", "MoS<sub>2</sub> layer", "MoS2 layer"),
         ("Schrödinger's cat", "schrodinger cat"),
         ("Co-occurrence", "cooccurrence"),
+        ("Part-Of-Speech", "part of speech"),
+        ("sulphur analogues", "sulfur analog"),
     ],
 )
 def test_spellings_share_a_key(spellings):

@@ -32,7 +32,7 @@ SELECT id FROM (
     UNION ALL SELECT term, if(key = $key, 1, 3) + (NOT own)::INTEGER FROM _term_names
     WHERE lower(key) IN (lower($key), $folded)
 ) JOIN terms t USING (id)
-ORDER BY fit, t.documents DESC, {TERM_RANK} LIMIT 1
+ORDER BY fit, lower(name) != lower($name), t.documents DESC, {TERM_RANK} LIMIT 1
 """
 
 # A filter counts a term again, and lowers its score as it lowers its papers.

@@ -6,7 +6,8 @@ from typing import NamedTuple
 # them again with its next build. tests/graph/test_golden.py notices a change that forgot to.
 DERIVATION = 3
 # The same for the phrases that a document gives, and the terms that are counted from them.
-TERMS = 2
+# tests/terms/test_golden_terms.py guards it.
+TERMS = 3
 
 SCOPES = ("cross-domain", "in-domain")
 MERGES = ("learned", "rule")

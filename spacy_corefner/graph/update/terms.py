@@ -58,6 +58,7 @@ WITH names AS (
     SELECT key, words, min(name) AS name FROM (
         SELECT key, string_split(sought, ' ') AS words, name FROM kept WHERE sought IS NOT NULL
         UNION ALL SELECT {HASH}(key), words, name FROM listed
+        WHERE {HASH}(key) NOT IN (SELECT key FROM spelt)
     ) WHERE len(words) > 0 GROUP BY ALL
 ), pairs AS (
     SELECT rowid AS place, unnest(keys) AS a, unnest(keys[2:]) AS b,
@@ -72,7 +73,26 @@ SELECT doc, field, sentence, starts[i] AS start_char, ends[i + len(words) - 1] A
     key, {Shape.OTHER} AS shape, true AS whole
 FROM begun JOIN _sentences s ON s.rowid = place ANTI JOIN repeated USING (doc, sentence)
 WHERE keys[i : i + len(words) - 1] = words;
+-- A short form that its paper defines has been found already, with that meaning.
+DELETE FROM sought s USING _phrases p WHERE p.meaning IS NOT NULL
+    AND s.doc = p.doc AND s.field = p.field AND s.start_char = p.start_char AND s.key = p.key;
 """
+
+# Never-merge pairs. Two spellings of one key each get a term of their own, and a short form no
+# longer stands for what the other name means.
+_PARTING = f"""
+CREATE OR REPLACE TEMP TABLE spelt AS
+SELECT DISTINCT {HASH}(a) AS key,
+    bool_or(lower(name) = lower(other)) OVER (PARTITION BY a) AS cased,
+    if(cased, name, lower(name)) AS spelling, {HASH}(a || ' ' || spelling) AS term
+FROM never WHERE a = b;
+CREATE OR REPLACE TEMP TABLE apart AS
+SELECT DISTINCT {HASH}(a) AS key, coalesce(meaning, {HASH}(b)) AS other
+FROM never LEFT JOIN agreed ON agreed.key = {HASH}(b) WHERE a != b;
+SELECT DISTINCT name FROM never
+WHERE (a = b AND a != '') OR {HASH}(a) IN (SELECT key FROM agreed) ORDER BY name
+"""
+_PARTED = "parted"
 
 # A short form is written as one: a "smart" phone is not what a paper calls SMART.
 _RESOLVED = rf"""
@@ -85,9 +105,14 @@ WITH meant AS (
         ELSE coalesce(a.meaning, if(p.key IN (SELECT key FROM joined), p.key, NULL))
     END AS meant
     FROM (FROM kept UNION ALL BY NAME FROM sought) p LEFT JOIN agreed a USING (key)
+), ruled AS (
+    SELECT m.* REPLACE (coalesce(s.term, a.key, meant) AS meant),
+        m.key != meant AND a.key IS NULL AS is_short
+    FROM meant m LEFT JOIN apart a ON a.key = m.key AND a.other = meant
+    LEFT JOIN spelt s ON s.key = m.key AND spelling = if(cased, name, lower(name))
 )
 SELECT m.*, coalesce(j.term, meant) AS term, j.term IS NOT NULL AS is_listed
-FROM meant m LEFT JOIN joined j ON j.key = meant
+FROM ruled m LEFT JOIN joined j ON j.key = meant
 WHERE meant IS NOT NULL;
 CREATE OR REPLACE TEMP TABLE used AS FROM resolved WHERE term IN (
     SELECT term FROM resolved GROUP BY term
@@ -124,7 +149,7 @@ WITH by_paper AS (
     ) GROUP BY term
 ), spellings AS (
     SELECT term, list((name, is_short, papers, in_prose)) AS spellings FROM (
-        SELECT term, name, bool_or(key != meant) AS is_short, count(DISTINCT doc) AS papers,
+        SELECT term, name, bool_or(is_short) AS is_short, count(DISTINCT doc) AS papers,
             count(*) FILTER (field = 'text' AND shape != {Shape.GIVEN}) AS in_prose
         FROM used GROUP BY term, name
     ) GROUP BY term
@@ -136,7 +161,7 @@ SELECT term, spellings, coalesce(label, '{NO_TYPE}'), keyword,
 FROM sizes JOIN spellings USING (term) LEFT JOIN labels USING (term) LEFT JOIN bound USING (term)
 -- Most phrases need not travel to `is_term` to be refused.
 WHERE given > 0 OR term IN (SELECT term FROM joined)
-    OR (noun_phrase >= {AS_NOUN_PHRASE}::DOUBLE AND (papers > 1 OR prominent > 0 OR $few))
+    OR (noun_phrase >= {AS_NOUN_PHRASE}::DOUBLE AND (uses > 1 OR $few))
 """
 
 _STORE = """
@@ -189,7 +214,7 @@ def _count_terms(graph: Connection) -> None:
         graph.execute(f"DELETE FROM {table}")
     [(papers,)] = graph.execute("SELECT count(*) FROM _read WHERE english").fetchall()
     graph.execute(_ASIDES + _AGREED)
-    rules, is_few = _rules(graph), papers <= FEW_PAPERS
+    rules, is_few = _rules(graph) + _part(graph), papers <= FEW_PAPERS
     numbers = _join_listed(graph, rules)
     graph.execute(_SOUGHT + _RESOLVED.replace("$fewest", "1" if is_few else "2"))
     ruled: dict[int, dict[str, str]] = defaultdict(dict)
@@ -215,6 +240,14 @@ def _count_terms(graph: Connection) -> None:
     insert(graph, "_term_rulings", rulings)
 
 
+def _part(graph: Connection) -> list[TermRule]:
+    """Make `spelt` and `apart`. Returns a rule for each name that they part from another."""
+    pairs = [pair[::way] for pair in stored_rules(graph).never for way in (1, -1)]
+    rows = ((*pair, *map(term_key, pair)) for pair in pairs)
+    temporary(graph, "never", rows, **dict.fromkeys(("name", "other", "a", "b"), "VARCHAR"))
+    return [TermRule(_PARTED, name) for (name,) in graph.execute(_PARTING).fetchall()]
+
+
 def _join_listed(graph: Connection, rules: list[TermRule]) -> dict[str, int]:
     """Make `listed` and `joined`. Returns the term of each name that the user has listed."""
     groups = [[r.name, r.value] if r.kind in (NAME, SYNONYM) else [r.name] for r in rules]
@@ -222,8 +255,10 @@ def _join_listed(graph: Connection, rules: list[TermRule]) -> dict[str, int]:
     rows = ((name, term_key(name), [word.key for word in name_words(name)]) for name in names)
     temporary(graph, "listed", rows, name="VARCHAR", key="VARCHAR", words="VARCHAR[]")
     sql = f"""
-        SELECT name, coalesce(meaning, {HASH}(l.key))
-        FROM listed l LEFT JOIN agreed a ON a.key = {HASH}(l.key)
+        SELECT name, coalesce(s.term, p.key, meaning, l.key)
+        FROM (SELECT name, {HASH}(key) AS key FROM listed) l LEFT JOIN agreed a USING (key)
+        LEFT JOIN apart p ON p.key = l.key AND p.other = meaning
+        LEFT JOIN spelt s ON s.key = l.key AND spelling = if(cased, name, lower(name))
     """
     keys = dict(graph.execute(sql).fetchall())
     joined = merge_groups([keys[name] for name in group] for group in groups)
