@@ -132,6 +132,7 @@ workflows:
   ner-tables: [convert-ner, convert-stm, run-ner-tables, run-stm-tables]
   ner-grid: [convert-ner, run-ner-grid]
   graph-tables: [convert-stm, run-stm-tables, convert-links, score-graph, score-abbreviations]
+  resolved-tables: [score-resolved]
   term-tables: [score-terms]
   # Needs the `experimental` extra; see docs/ecosystem.md.
   experimental:
@@ -154,6 +155,8 @@ workflows:
     - convert-links
     - train-collapser
     - bundle-collapser
+    - bundle-name-genders
+    - calibrate
   # Makes the small encoder, its grammar model and its heads again. It resumes where it stopped.
   encoder:
     - convert-stm
@@ -500,6 +503,34 @@ commands:
     deps: ["scripts/score_abbreviations.py", "spacy_corefner/corpora/checksums.json"]
     # It only prints.
     no_skip: true
+
+  - name: score-resolved
+    help: "Score resolved text on GUM at each threshold, and plot it"
+    script:
+      - "python scripts/score_resolved.py '${vars.assets}'"
+    deps:
+      - "scripts/score_resolved.py"
+      - "spacy_corefner/corpora/checksums.json"
+      - "spacy_corefner/weights/general"
+    outputs: ["metrics/resolved.md", "metrics/resolved.svg"]
+
+  - name: bundle-name-genders
+    help: "Read the genders of given names from roberta-base's embeddings, with GAP's labels"
+    script:
+      - "python scripts/name_genders.py '${vars.assets}'"
+    deps: ["scripts/name_genders.py", "spacy_corefner/corpora/checksums.json"]
+    outputs: ["spacy_corefner/weights/general/name_genders.npz"]
+
+  - name: calibrate
+    help: "Fit the scores and the default threshold of resolved text on GUM's dev set"
+    script:
+      - "python scripts/score_resolved.py '${vars.assets}' --fit"
+    deps:
+      - "scripts/score_resolved.py"
+      - "spacy_corefner/corpora/checksums.json"
+      - "spacy_corefner/weights/general/roberta-base"
+      - "spacy_corefner/weights/general/name_genders.npz"
+    outputs: ["spacy_corefner/weights/general/calibration.json"]
 
   - name: score-terms
     help: "Score the terms of literature searches against their authors' keywords"

@@ -11,19 +11,28 @@ if TYPE_CHECKING:
     from .build.graph import Graph
     from .concepts.abbreviations import find_abbreviations
     from .coref.offsets import set_clusters
-    from .coref.resolve import resolve_text
+    from .coref.resolve import resolve_edits, resolve_text
     from .pipeline.loading import load
 
 # Users run this on private texts. ONNX Runtime reads the variable only when it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-__all__ = ["CorefnerError", "Graph", "find_abbreviations", "load", "resolve_text", "set_clusters"]
+__all__ = [
+    "CorefnerError",
+    "Graph",
+    "find_abbreviations",
+    "load",
+    "resolve_edits",
+    "resolve_text",
+    "set_clusters",
+]
 
 # spaCy takes seconds to import, and commands that only read a graph do without it.
 _HOMES = {
     "Graph": ".build.graph",
     "find_abbreviations": ".concepts.abbreviations",
     "load": ".pipeline.loading",
+    "resolve_edits": ".coref.resolve",
     "resolve_text": ".coref.resolve",
     "set_clusters": ".coref.offsets",
 }

@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass
 
-from spacy.tokens import Token
+from spacy.tokens import Doc, Token
 
 from ..concepts.keys import is_generic, without_stop
 from ..records.clusters import Bounds
 from ..text.capitals import Capitals
 from ..text.heads import is_content
 from ..text.lexicon import (
+    ARTICLES,
     AUXILIARIES,
     DEMONSTRATIVES,
     DETERMINERS,
+    KIND_OF,
     PREPOSITIONS,
-    PRONOUN_KINDS,
     PRONOUNS,
 )
 from ..text.phrases import AND, Piece, core_length, head_place, pieces
@@ -23,9 +24,12 @@ from ..text.tags import ADJECTIVES, NOUNS, VERBS
 from ..text.wordlists import INDEFINITE_PRONOUNS, NUMBERS, QUANTIFIERS, words
 from ..text.words import is_bare_formula
 from .pronouns import Name, following, is_replaceable, substitute
+from .titles import without_titles
 
 _SHORT_NAME = 8  # words; a longer name loses its trailing phrases, and ranks lower
 _LONGEST_NAME = 20  # anything longer is a clause
+_LONGEST_DESCRIPTION = 4
+_EQUALS = words("is are was were be been became become remains as 's")
 _DEEPEST = 4  # pronouns within names within names
 # "Every student lost his pen" does not mean "every student's pen".
 _BINDERS = words("any each either every neither no what whatever which whichever who whoever whose")
@@ -36,10 +40,48 @@ _QUOTES = words("\" “ ” ' ‘ `` ''")
 
 
 @dataclass
-class _Candidate:
+class Candidate:
     mention: Bounds
     core: list[Piece]
-    rank: tuple[int, ...]
+    rank: tuple[int, ...]  # first its tier, 2 for a proper name, and whether it says something
+    words: tuple[str, ...]  # in lower case, without an article or the like
+
+    @property
+    def bounds(self) -> Bounds:
+        return self.core[0].i, self.core[-1].end
+
+    @property
+    def is_proper(self) -> bool:
+        return self.rank[0] == 2
+
+    def says_more_than(self, other: "Candidate") -> bool:
+        return self.rank[:2] > other.rank[:2]
+
+
+def read_for_names(doc: Doc, clusters: list[list[Bounds]]) -> Reading:
+    """The grammar model reads a Doc without tags only if a mention is more than a bare name or a
+    pronoun whose form says all."""
+    reading = Reading(doc)
+    if reading.has_grammar or all(_is_plain(doc, cluster) for cluster in clusters):
+        return reading
+    from ..models.grammar import read_aside
+
+    return read_aside(doc)
+
+
+def _is_plain(doc: Doc, cluster: list[Bounds]) -> bool:
+    person = any(doc[start].lower_ in ("he", "she", "him", "his") for start, _ in cluster)
+    for start, end in cluster:
+        first, after = doc[start], doc[end : end + 1].text
+        if end - start == 1 and first.lower_ in PRONOUNS:
+            plain = not after.startswith(("'", "’")) and (first.lower_ != "her" or after in ".!?")
+        elif first.lower_ in ARTICLES:
+            plain = end - start == 2
+        else:
+            plain = person and end - start < 3 and all(t.is_title for t in doc[start:end])
+        if not plain:
+            return False
+    return True
 
 
 class Naming:
@@ -53,6 +95,7 @@ class Naming:
         self.phrase_starts: set[int] = set()
         # Each pronoun to replace, by its token, and its cluster.
         self.pronouns: dict[int, int] = {}
+        self._own: list[list[tuple[int, Bounds]]] = [[] for _ in clusters]
         self._kinds: list[set[str]] = [set() for _ in clusters]
         self._mentions: list[list[tuple[Bounds, list[Piece]]]] = [[] for _ in clusters]
         for number, cluster in enumerate(clusters):
@@ -65,8 +108,10 @@ class Naming:
             for piece in found
             if self.pronouns.get(piece.i) == number
         }
-        self._best: dict[int, _Candidate | None] = {}
-        self._names: dict[int, Name | None] = {}
+        self._candidates: dict[int, list[Candidate]] = {}
+        self._all: dict[int, list[Candidate]] = {}
+        self._titles: set[int] = set()  # the tokens that names go without
+        self._names: dict[tuple[int, Bounds], Name | None] = {}
 
     def _read_mention(self, number: int, bounds: Bounds, found: list[Piece]) -> None:
         found = _without_stray_quotes(found)
@@ -76,8 +121,10 @@ class Naming:
         word = bare[0].text.lower()
         contracted = all(piece.text.startswith("'") for piece in bare[1:])
         if word in PRONOUNS and contracted and is_replaceable(self.doc[bare[0].i], self.capitals):
-            self.pronouns.setdefault(bare[0].i, number)
-            self._kinds[number] |= {kind for kind, forms in PRONOUN_KINDS.items() if word in forms}
+            if bare[0].i not in self.pronouns:
+                self.pronouns[bare[0].i] = number
+                self._own[number].append((bare[0].i, bounds))
+            self._kinds[number].add(KIND_OF[word])
             return
         self._mentions[number].append((bounds, found))
         if len(bare) > 1 and bare[1].text not in AND:
@@ -87,35 +134,82 @@ class Naming:
         """Whether it is the "her" of "the girl with her dog", where a name would only echo."""
         return pronoun in self._inside
 
+    def pronouns_of(self, number: int) -> list[tuple[int, Bounds]]:
+        """Each one's token, and its mention."""
+        return self._own[number]
+
+    def pronouns_within(self, name: Candidate) -> list[tuple[Bounds, int]]:
+        """Each one's mention and cluster."""
+        inner = ((p.i, self.pronouns[p.i]) for p in name.core if p.i in self.pronouns)
+        return [(dict(self._own[number])[i], number) for i, number in inner]
+
     def describe(self, number: int) -> tuple[str, Bounds]:
         """A name for any cluster, even one of pronouns alone, and the mention behind it."""
-        best, name = self._choose(number), self.name(number)
+        best = next(iter(self.candidates(number)), None)
+        name = best and self.write(best, number)
         start, end = best.mention if best else self.clusters[number][0]
         return name.text if name else " ".join(self.doc[start:end].text.split()), (start, end)
 
-    def name(self, number: int) -> Name | None:
-        """None where the cluster has only pronouns, or names that rest on each other in a cycle."""
-        if number not in self._names:
-            self._names[number] = self._write(number, _DEEPEST)
-        return self._names[number]
+    def candidates(self, number: int) -> list[Candidate]:
+        """The best of the names with the same words, in order of merit."""
+        if number not in self._candidates:
+            found = [
+                candidate
+                for bounds, words in self._mentions[number]
+                for core in self._cores(words, number)
+                if (candidate := self._candidate(bounds, core, number))
+            ]
+            self._all[number] = found
+            best: dict[tuple[str, ...], Candidate] = {}
+            for candidate in sorted(found, key=lambda c: c.rank, reverse=True):
+                best.setdefault(candidate.words, candidate)
+            self._candidates[number] = list(best.values())
+        return self._candidates[number]
 
-    def _write(self, number: int, depth: int) -> Name | None:
-        best = self._choose(number)
-        if best is None or not depth:
+    def uses(self, name: Candidate, number: int) -> list[Candidate]:
+        """The mentions that have this name's words, in text order."""
+        return [other for other in self._all[number] if other.words == name.words]
+
+    def descriptions(self, number: int) -> list[Candidate]:
+        """Mentions such as "the company" and "this new method", but none beside its own name."""
+        self.candidates(number)
+        edges = {edge for mention in self.clusters[number] for edge in mention}
+        return [
+            found
+            for found in self._all[number]
+            if found.core[0].text.lower() in DEMONSTRATIVES | {"the"}
+            and not found.is_proper
+            and 1 < len(found.core) <= _LONGEST_DESCRIPTION
+            and all(piece.tag in NOUNS | ADJECTIVES for piece in found.core[1:])
+            and self.doc[found.bounds[1] : found.mention[1]].text in ("", "'s", "’s")
+            and edges.isdisjoint((found.mention[0] - 1, found.mention[1] + 1))
+            and self.doc[max(found.bounds[0] - 1, 0)].lower_ not in _EQUALS
+        ]
+
+    def write(self, name: Candidate, number: int) -> Name | None:
+        """None for names that rest on each other in a cycle."""
+        if (number, name.bounds) not in self._names:
+            self._names[number, name.bounds] = self._write(name, number, _DEEPEST)
+        return self._names[number, name.bounds]
+
+    def _write(self, best: Candidate, number: int, depth: int) -> Name | None:
+        if not depth:
             return None
-        tokens = self.doc[best.core[0].i : best.core[-1].end]
-        parts, position = [], tokens.start
-        while position < tokens.end:
+        start, stop = best.bounds
+        kept = {i for piece in best.core for i in range(piece.i, piece.end)}
+        parts, position = [], start
+        while position < stop:
             token, inner = self.doc[position], self.pronouns.get(position)
             text, end = token.text, position + 1
-            if inner is not None and self._choose(inner):
-                name = self._write(inner, depth - 1)
+            if inner is not None and (owners := self.candidates(inner)):
+                name = self._write(owners[0], inner, depth - 1)
                 if name is None:
                     return None
                 text, end = self.substitute(token, name)
-            elif position == tokens.start:
+            elif position == start:
                 text = self._first_word(best, number)
-            parts.append(text + self.doc[end - 1].whitespace_)
+            if position in kept or position not in self._titles:
+                parts.append(text + self.doc[end - 1].whitespace_)
             position = end
         written = without_stop(" ".join("".join(parts).split()))
         return Name(written, _is_plural_phrase(best.core))
@@ -124,13 +218,13 @@ class Naming:
         opens_phrase = pronoun.i in self.phrase_starts
         return substitute(self.reading, pronoun, name, opens_phrase, self.apostrophe)
 
-    def _first_word(self, best: _Candidate, number: int) -> str:
+    def _first_word(self, best: Candidate, number: int) -> str:
         token = self.doc[best.core[0].i]
         rest = [piece.text for piece in best.core[1:]]
         opens = self.capitals.opens_sentence(token)
         if token.text in ("A", "An") and rest and opens and _is_article(rest):
             return token.lower_
-        titled = token.lower_ not in DETERMINERS and rest and rest[0].istitle()
+        titled = token.lower_ not in DETERMINERS | QUANTIFIERS and rest and rest[0].istitle()
         return token.lower_ if not titled and self._is_common(token, rest, number) else token.text
 
     def _is_common(self, token: Token, rest: list[str], number: int) -> bool:
@@ -145,17 +239,6 @@ class Naming:
             return False
         return self.capitals.opens_sentence(token) and not self.capitals.is_name(token)
 
-    def _choose(self, number: int) -> _Candidate | None:
-        if number not in self._best:
-            candidates = (
-                candidate
-                for bounds, found in self._mentions[number]
-                for core in self._cores(found, number)
-                if (candidate := self._candidate(bounds, core, number))
-            )
-            self._best[number] = max(candidates, key=lambda c: c.rank, default=None)
-        return self._best[number]
-
     def _cores(self, found: list[Piece], number: int) -> list[list[Piece]]:
         """The mention without its clauses, then the name in "the chemist, Lena Berg", if any."""
         length = core_length(found)
@@ -165,7 +248,14 @@ class Naming:
             rest = rest[: core_length(rest)]
             if all(p.text[0].isupper() or p.text in ("the", "of", "-") for p in rest):
                 cores.append(rest)
-        return [self._shortened(core, number) for core in cores]
+        return [self._untitled(self._shortened(core, number), number) for core in cores]
+
+    def _untitled(self, core: list[Piece], number: int) -> list[Piece]:
+        short = without_titles(self.doc, core, bool(self._kinds[number] & {"he", "she"}))
+        self._titles.update(
+            i for piece in set(core) - set(short) for i in range(piece.i, piece.end)
+        )
+        return short
 
     def _shortened(self, core: list[Piece], number: int) -> list[Piece]:
         """Less a possessive ending, and any phrase that is too long or has its own pronoun."""
@@ -196,7 +286,7 @@ class Naming:
         owned = first.tag in NOUNS | ADJECTIVES | {"CD"} or first.text in _QUOTES
         return second.tag not in NOUNS if first.tag == "VBN" else verb or not owned
 
-    def _candidate(self, bounds: Bounds, core: list[Piece], number: int) -> _Candidate | None:
+    def _candidate(self, bounds: Bounds, core: list[Piece], number: int) -> Candidate | None:
         text = [piece.text for piece in core]
         if not 0 < len(text) <= _LONGEST_NAME or text[0].lower() in _BINDERS:
             return None
@@ -219,7 +309,8 @@ class Naming:
         specific = proper or not is_generic(" ".join(text))
         pure = proper and not any(w == "'s" or (w.islower() and len(w) > 3) for w in text)
         rank = (tier, specific, len(text) <= _SHORT_NAME, not pointing, pure, fullness)
-        return _Candidate(bounds, core, rank)
+        bare = text[text[0].lower() in ARTICLES | DEMONSTRATIVES :]
+        return Candidate(bounds, core, rank, tuple(map(str.lower, bare)))
 
 
 def _can_name(word: str) -> bool:

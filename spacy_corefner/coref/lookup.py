@@ -5,12 +5,12 @@ from collections import Counter
 
 from spacy.tokens import Doc, Span, Token
 
-from ..models.grammar import read_aside
 from ..records.clusters import Bounds, scored_clusters
 from ..records.groups import WatchfulGroup
 from ..text.phrases import Phrase
 from ..text.reading import Reading
-from .best_names import Naming
+from .best_names import Naming, read_for_names
+from .edits import Replacement
 
 # The label is put to the vote of this many mentions, so that it costs the same in any cluster.
 _VOTERS = 25
@@ -38,7 +38,7 @@ class Cluster:
 
     @property
     def name(self) -> str:
-        """What `resolve_text` writes for it in mid-sentence."""
+        """Its best name, as it is written in mid-sentence."""
         return self._index.named(self._doc, self._number)[0]
 
     @property
@@ -75,9 +75,7 @@ class Cluster:
 def find_cluster(place: Span | Token) -> Cluster | None:
     """A token has the cluster of the smallest mention around it, a span that of its own mention."""
     doc = place.doc
-    index = _INDEXES.get(doc)
-    if index is None or not index.holds_for(doc):
-        index = _INDEXES[doc] = _Index(doc)
+    index = index_of(doc)
     if isinstance(place, Token):
         number = index.owners[place.i]
     else:
@@ -85,6 +83,13 @@ def find_cluster(place: Span | Token) -> Cluster | None:
         if number is None and len(place):
             number = index.by_head(place)
     return None if number is None else Cluster(doc, index, number)
+
+
+def index_of(doc: Doc) -> "_Index":
+    index = _INDEXES.get(doc)
+    if index is None or not index.holds_for(doc):
+        index = _INDEXES[doc] = _Index(doc)
+    return index
 
 
 class _Index:
@@ -109,6 +114,7 @@ class _Index:
         self._reading: Reading | None = None
         self._heads: dict[int, list[Phrase]] | None = None
         self._names: list[tuple[str, Bounds]] | None = None
+        self.replacements: list[Replacement] | None = None
         self._voters: dict[int, list[Phrase]] = {}
 
     def holds_for(self, doc: Doc) -> bool:
@@ -145,7 +151,7 @@ class _Index:
 
     def named(self, doc: Doc, number: int) -> tuple[str, Bounds]:
         if self._names is None:
-            naming = Naming(read_aside(doc), self.clusters)
+            naming = Naming(read_for_names(doc, self.clusters), self.clusters)
             self._names = [naming.describe(i) for i in range(len(self.clusters))]
         return self._names[number]
 

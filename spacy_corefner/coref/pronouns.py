@@ -12,7 +12,7 @@ from ..text.tags import ADJECTIVES, ADVERBS, NOUNS
 from ..text.vocabulary import is_often_verb
 from ..text.wordlists import INDEFINITE_PRONOUNS, words
 
-_THIRD_PERSON = words("he him his she her hers it its they them their theirs")
+THIRD_PERSON = words("he him his she her hers it its they them their theirs")
 _POSSESSIVE = words("his hers its their theirs")
 _EITHER_SEX = [{"he", "she"}, {"his", "her"}, {"him", "her"}, {"his", "hers"}]
 _OPENS_OBJECT = DETERMINERS | PRONOUNS | INDEFINITE_PRONOUNS
@@ -36,7 +36,7 @@ class Tagged(NamedTuple):
 
 def is_replaceable(token: Token, capitals: Capitals) -> bool:
     """A third-person pronoun, not a word spelt like one: IT, He (helium), she-wolf, "he or she"."""
-    if token.lower_ not in _THIRD_PERSON:
+    if token.lower_ not in THIRD_PERSON:
         return False
     before = [t.text for t in token.doc[max(token.i - 4, 0) : token.i] if not t.is_space]
     before = (before[::-1] + [""] * 2)[:2]

@@ -1,6 +1,7 @@
 """`coref_resolver`: span-ranking coreference, written to `doc.spans`."""
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -19,12 +20,16 @@ from ..models.word_forms import gold_to_words
 from ..nn.ranker import SINGLETON
 from ..records.clusters import Bounds, read_clusters, write_clusters
 from ..records.docs import MENTIONS, is_partial
+from ..records.links import Link, write_links
+from ..records.record import Offsets
 from ..text.reading import Reading
 from .head_pipe import HeadPipe
 from .scorers import score_coref
 
-# Each cluster's mentions, and its confidence.
-Prediction = list[tuple[list[Bounds], float]]
+
+class Prediction(NamedTuple):
+    clusters: list[tuple[list[Bounds], float]]  # each one's mentions, and its confidence
+    links: list[Link]
 
 
 class CorefResolver(HeadPipe):
@@ -69,11 +74,7 @@ class CorefResolver(HeadPipe):
         for reading, passages in zip(readings, results, strict=True):
             anaphors = (anaphor for links in passages for anaphor in find_anaphors(links))
             chains = self._with_distant_names(reading, link(reading, anaphors, self.threshold))
-            clusters = [
-                (sorted(reading.to_tokens(*span) for span in chain.spans), chain.confidence)
-                for chain in chains
-            ]
-            predictions.append(sorted(clusters))
+            predictions.append(_in_tokens(reading, chains))
         return predictions
 
     def _with_distant_names(self, reading: Reading, chains: list[Chain]) -> list[Chain]:
@@ -85,8 +86,9 @@ class CorefResolver(HeadPipe):
         return join_distant(reading, chains, names, CONTEXT, self.threshold)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
-        for doc, clusters in zip(docs, scores, strict=True):
+        for doc, (clusters, links) in zip(docs, scores, strict=True):
             write_clusters(doc, [spans for spans, _ in clusters], [score for _, score in clusters])
+            write_links(doc, links)
 
     def training_job(self, example: Example, reading: Reading) -> Job:
         """Entities, and the spans in `doc.spans["mentions"]`, teach it what a mention is."""
@@ -98,6 +100,24 @@ class CorefResolver(HeadPipe):
         longest = self.model.attrs["longest_mention"]
         make = partial_passages if is_partial(reference) else make_passages
         return Job(reading.doc, make(reading, longest, gold))
+
+
+def _in_tokens(reading: Reading, chains: list[Chain]) -> Prediction:
+    clusters, links = [], []
+    for chain in chains:
+        tokens = {span: reading.to_tokens(*span) for span in chain.spans}
+        clusters.append((sorted(tokens.values()), chain.confidence))
+        offsets = {span: _offsets(reading.doc, *bounds) for span, bounds in tokens.items()}
+        links += [
+            Link(offsets[span], [(offsets[other], round(p, 4)) for other, p in options])
+            for span, options in chain.links.items()
+        ]
+    return Prediction(sorted(clusters), sorted(links))
+
+
+def _offsets(doc: Doc, start: int, end: int) -> Offsets:
+    span = doc[start:end]
+    return span.start_char, span.end_char
 
 
 @Language.factory(

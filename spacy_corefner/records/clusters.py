@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from .links import drop_links
 from .parts import read_parts, text_end, write_whole
 
 if TYPE_CHECKING:
@@ -91,6 +92,8 @@ def write_clusters(
 
     for key in cluster_keys(doc, prefix):
         del doc.spans[key]
+    if prefix == PREFIX:
+        drop_links(doc)
     for i, cluster in enumerate(clusters):
         key = f"{prefix}_{i + 1}"
         doc.spans[key] = WatchfulGroup(

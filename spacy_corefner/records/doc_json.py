@@ -8,6 +8,7 @@ from ..errors import CorefnerError
 from ..text.spans import covering
 from .clusters import has_clusters, scored_clusters, write_clusters
 from .concepts import get_concepts, has_concepts, set_concepts
+from .links import Link, read_links, write_links
 
 _VERSION = 1
 
@@ -23,6 +24,10 @@ def get_plain(doc: Doc) -> dict[str, Any]:
             {"start": e.start_char, "end": e.end_char, "score": e._.ner_score} for e in doc.ents
         ],
         "clusters": clusters if has_clusters(doc) else None,
+        "links": [
+            [list(mention), [[list(other), p] for other, p in antecedents]]
+            for mention, antecedents in read_links(doc)
+        ],
         "concepts": list(map(dict, get_concepts(doc))) if has_concepts(doc) else None,
     }
 
@@ -36,5 +41,7 @@ def set_plain(doc: Doc, plain: dict[str, Any]) -> None:
         spans = [[covering(doc, m) for m in cluster["mentions"]] for cluster in plain["clusters"]]
         bounds = [[(span.start, span.end) for span in cluster] for cluster in spans]
         write_clusters(doc, bounds, [cluster["score"] for cluster in plain["clusters"]])
+    if plain.get("links"):
+        write_links(doc, map(Link._make, plain["links"]))
     if plain["concepts"] is not None:
         set_concepts(doc, plain["concepts"])

@@ -27,9 +27,13 @@ def read_parts(doc: "Doc", name: str) -> list[Part]:
 
 
 def write_whole(doc: "Doc", name: str, value: Any) -> None:
+    drop_parts(doc, name)
+    doc.user_data["._.", name, 0, text_end(doc)] = value  # type: ignore[index]
+
+
+def drop_parts(doc: "Doc", name: str) -> None:
     for key in _keys(doc, name):
         del doc.user_data[key]
-    doc.user_data["._.", name, 0, text_end(doc)] = value  # type: ignore[index]
 
 
 def _keys(doc: "Doc", name: str) -> list[Any]:

@@ -20,7 +20,8 @@ PRONOUN_KINDS = {
     "it": _words("it its itself"),
     "they": _words("they them their theirs themselves"),
 }
-PRONOUNS = frozenset().union(*PRONOUN_KINDS.values())
+KIND_OF = {word: kind for kind, forms in PRONOUN_KINDS.items() for word in forms}
+PRONOUNS = frozenset(KIND_OF)
 
 RELATIVES = _words("that which who whom whose where when")
 PREPOSITIONS = _words(

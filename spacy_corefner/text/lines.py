@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from .genders import is_given_name
 from .lexicon import FUNCTION_WORDS
 
 _PARAGRAPH = re.compile(r"(?:[^\S\n]*\S.*\n?)+")
@@ -30,7 +31,8 @@ def own_lines(text: str) -> Iterator[tuple[int, bool]]:
             prose, wide = bool(_STOP.search(text, line.start(), after.end())), width >= _NARROWEST
             if _runs_on(line, after) or (full and (wrapped or wide)):
                 continue
-            if wide or not prose:
+            # In narrow prose only a given name tells: Mark after Laura, but not Marsh after Edda.
+            if wide or not prose or (not full and is_given_name(after[2])):
                 yield after.start(2), not prose
 
 

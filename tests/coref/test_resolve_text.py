@@ -1,14 +1,18 @@
 # ruff: noqa: E501, SIM905
 import re
+import warnings
 
 import pytest
 import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from spacy.tokens import Doc, DocBin, Span
 
+from spacy_corefner import CorefnerError
 from spacy_corefner.coref.offsets import set_clusters
-from spacy_corefner.coref.resolve import resolve_text
+from spacy_corefner.coref.resolve import resolve_edits, resolve_text
 from spacy_corefner.records.clusters import write_clusters
+from spacy_corefner.records.links import Link, write_links
 
 nlp = spacy.blank("en")
 
@@ -90,6 +94,7 @@ NAMES = """
     [1 Omar] called [2 [1 his] lawyer]. [2 She] agreed. => Omar called Omar's lawyer. Omar's lawyer agreed.
     [1 Omar] sat. [2 [1 His] dog] bit [3 [2 its] toy]. [3 It] tore. => Omar sat. Omar's dog bit Omar's dog's toy. Omar's dog's toy tore.
     [1 The girl with [1 her] dog] ran. [1 She] fell. => The girl with her dog ran. The girl fell.
+    [1 Most Irish farms] grew. Buy [1 them]. => Most Irish farms grew. Buy most Irish farms.
 """
 
 
@@ -164,6 +169,11 @@ def test_a_tag_settles_her():
         "Sales [1 dropped]. [1 It] hurt.",
         "[1 [2 His] client] met [2 [1 her] lawyer].",
         "[1 [1 His] own boss] left.",
+        "[1 Kestrel] runs.\n```\nfor [1 it] in items:\n```",
+        "[1 Kestrel] runs.\n~~~js\nlet a = [1 it] + 1",
+        "[1 Kestrel] runs.\n\n    for [1 it] in items:\n        show( [1 it] )\n",
+        "[1 Kestrel] runs.\n>>> print [1 it]",
+        "[1 Kestrel] has `for [1 it] in items` and <code> [1 it] </code>.",
     ],
 )
 def test_what_stays(markup):
@@ -191,8 +201,156 @@ def test_any_clusters_change_only_pronouns(words, clusters):
     bounds = [[(a, min(a + n, len(doc))) for a, n in c if a < len(doc)] for c in clusters]
     write_clusters(doc, bounds)
     rest = iter(resolve_text(doc))
+    assert re.sub(r" \[.*?\]", "", resolve_text(doc, brackets=True, descriptions=True)) == doc.text
     kept = (t for t in doc if t.lower_ not in ("she", "her", "his", "it", "they", "'s", "'re"))
     assert all(char in rest for token in kept for char in token.text)
     for token in doc:
         cluster = token._.coref_cluster
         assert cluster is None or cluster.main in cluster.mentions
+
+
+@pytest.mark.parametrize(
+    "mention, pronoun, name",
+    [
+        ("Chief Executive Maria Lindqvist", "she", "Maria Lindqvist"),
+        ("Prime Minister Jan de Vries", "he", "Jan de Vries"),
+        ("Secretary of State Ana Roy", "she", "Ana Roy"),
+        ("the singer and actor Rose Hill", "she", "Rose Hill"),
+        ("Senator Whitfield", "she", "Whitfield"),
+        ("Dr. Ana Roy", "she", "Ana Roy"),
+        ("Mrs. Smith", "she", "Mrs. Smith"),
+        ("the young Queen Anne", "she", "Queen Anne"),
+        ("Mary Ann Evans", "she", "Mary Ann Evans"),
+        ("Martin Luther King", "he", "Martin Luther King"),
+        ("the Prime Minister", "he", "the Prime Minister"),
+        ("the wife of President Roy", "she", "the wife of President Roy"),
+        ("General Motors", "it", "General Motors"),
+        ("Captain Ada Finch and botanist Sir Colin Reed", "they", "Ada Finch and Colin Reed"),
+    ],
+)
+def test_a_name_goes_without_its_titles(mention, pronoun, name):
+    (edit,) = resolve_edits(marked(f"We met [1 {mention}] before [1 {pronoun}] left."))
+    assert edit.text == name
+
+
+def test_entities_show_where_a_name_starts():
+    doc = marked(
+        "We met [1 the carmaker Volvo] and [2 Oslo Ballet star Wei Lin]. [1 It] paid [2 her]."
+    )
+    doc.ents = [Span(doc, 4, 5, "ORG"), Span(doc, 9, 11, "PER")]
+    assert [edit.text for edit in resolve_edits(doc)] == ["Volvo", "Wei Lin"]
+
+
+def test_indented_prose_and_quotation_marks_are_no_code():
+    doc = marked("[1 Tom] came.\n\n    [1 He] said `hello' and [1 he] said `bye'.")
+    assert [edit.text for edit in resolve_edits(doc)] == ["Tom", "Tom"]
+
+
+STORY = "[1 Acme] hired [2 Ana Roy]. [2 She]'s glad. [1 The company]'s staff like [2 her] ideas."
+
+
+def test_edits_brackets_and_descriptions():
+    doc = marked(STORY)
+    assert [(e.pronoun.text, e.antecedent.text, e.text, e.score) for e in resolve_edits(doc)] == [
+        ("She's", "Ana Roy", "Ana Roy is", 1.0),
+        ("her", "Ana Roy", "Ana Roy's", 1.0),
+    ]
+    assert resolve_text(doc, descriptions=True).endswith("Acme's staff like Ana Roy's ideas.")
+    assert resolve_text(doc, descriptions=True, brackets=True).endswith(
+        "She's [Ana Roy] glad. The company [Acme]'s staff like her [Ana Roy's] ideas."
+    )
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "[1 Ana Roy], [1 the chemist], left.",
+        "[1 Ana Roy] is [1 the chemist].",
+        "[1 Acme] grew. [1 The firm that we sued] paid.",
+        "[1 A pump] broke. [1 The pump] leaked.",
+    ],
+)
+def test_descriptions_that_stay(markup):
+    assert resolve_edits(marked(markup), descriptions=True) == []
+
+
+def test_chunks_add_up_to_the_whole_and_follow_new_clusters():
+    doc = marked(STORY)
+    for cut in range(len(doc)):
+        if doc[cut].text != "'s":
+            space = doc[cut - 1].whitespace_ if cut else ""
+            assert resolve_text(doc[:cut]) + space + resolve_text(doc[cut:]) == resolve_text(doc)
+    assert resolve_text(doc[5:9]) == "Ana Roy is glad."
+    assert resolve_text(set_clusters(doc, [[(0, 4), (20, 23)]])[5:9]) == "Acme is glad."
+
+
+def with_links(markup, *probabilities):
+    """As `coref_resolver` leaves a Doc: each mention has a link to the one before it."""
+    doc = marked(markup)
+    spans = [(span.start_char, span.end_char) for span in doc.spans["coref_clusters_1"]]
+    write_links(
+        doc, (Link(b, [(a, p)]) for a, b, p in zip(spans, spans[1:], probabilities, strict=False))
+    )
+    return doc
+
+
+def test_doubt_adds_up_along_links_and_the_threshold_cuts_it_off():
+    doc = with_links("[1 Tom] sat. [1 He] ate. [1 He] read. [1 He] left.", 0.99, 0.45, 0.99)
+    scores = [edit.score for edit in resolve_edits(doc, threshold=0)]
+    assert 1 > scores[0] > 0.85 > 0.6 > scores[1] > scores[2] > 0
+    assert resolve_text(doc) == "Tom sat. Tom ate. He read. He left."
+    assert resolve_text(doc, threshold=scores[1]) == "Tom sat. Tom ate. Tom read. He left."
+    assert resolve_text(doc, threshold=1) == doc.text
+
+
+def test_a_sure_description_is_written_and_not_a_doubtful_name():
+    markup = "[1 Acme] grew. [1 The bank] said [1 it] won."
+    assert resolve_text(with_links(markup, 0.5, 0.99)).endswith("said the bank won.")
+    assert resolve_text(with_links(markup, 0.99, 0.99)).endswith("said Acme won.")
+    later = with_links("Before [1 he] left, [1 Tom] ate.", 0.99)
+    assert resolve_text(later) == "Before Tom left, Tom ate."
+
+
+def test_doubt_survives_storing_joining_and_merging_but_not_new_clusters():
+    doc = with_links("[1 Tom Lee] sat. [1 He] ate. [1 He] left.", 0.99, 0.45)
+    right = "Tom Lee sat. Tom Lee ate. He left."
+    (stored,) = (
+        DocBin().from_bytes(DocBin(store_user_data=True, docs=[doc]).to_bytes()).get_docs(nlp.vocab)
+    )
+    assert resolve_text(stored) == right
+    assert resolve_text(Doc(nlp.vocab).from_json(doc.to_json(["corefner"]))) == right
+    joined = Doc.from_docs([doc, stored])
+    with joined.retokenize() as retokenizer:
+        retokenizer.merge(joined[0:2])
+    assert resolve_text(joined) == f"{right} {right}"
+    assert resolve_text(set_clusters(doc, [[(0, 7), (21, 23)]])).endswith("He ate. Tom Lee left.")
+
+
+def test_another_resolvers_scores_count_only_against_a_given_threshold():
+    doc = set_clusters(nlp("Tom sat. He ate."), [[(0, 3), (9, 11)]], scores=[0.3])
+    assert [edit.score for edit in resolve_edits(doc)] == [0.3]
+    assert resolve_edits(doc, threshold=0.5) == []
+    for bad in (1.5, -1, "high", float("nan")):
+        with pytest.raises(CorefnerError, match="threshold must be a number from 0 to 1"):
+            resolve_text(doc, threshold=bad)
+    with pytest.raises(TypeError, match="a Doc or a Span"):
+        resolve_text("Tom sat.")
+
+
+def test_one_warning_if_no_resolver_ran():
+    bare = spacy.blank("en")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        resolve_text(set_clusters(bare("It rains."), []))
+        assert not caught
+        assert [resolve_text(bare("Tom sat. He ate.")) for _ in range(2)] == [
+            "Tom sat. He ate."
+        ] * 2
+    assert ["coref_resolver" in str(warning.message) for warning in caught] == [True]
+    assert caught[0].filename == __file__
+
+
+def test_plain_names_and_pronouns_need_no_model(monkeypatch):
+    monkeypatch.setattr("spacy_corefner.models.grammar.read_aside", None)
+    doc = marked("[1 Tom Lee] sold [2 the car]. [1 He] hated [2 it].")
+    assert resolve_text(doc) == "Tom Lee sold the car. Tom Lee hated the car."

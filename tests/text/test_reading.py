@@ -45,6 +45,8 @@ def entities(doc):
         ("Jonas Weber\nMei Lin\nCarlos Ortega", ["Jonas Weber", "Mei Lin", "Carlos Ortega"]),
         ("Short note from Helen\nPeter signed the lease", ["Helen", "Peter"]),
         ("Note from Helen\nPeter signed the lease for the new office today.", ["Helen", "Peter"]),
+        ("Laura\nMark approved the budget.", ["Laura", "Mark"]),
+        ("Edda\nMarsh approved the budget.", ["Edda\nMarsh"]),
         ("We met Edda\nMarsh in Oslo.", ["Edda\nMarsh", "Oslo"]),
         ("The prize went to Edda\nMarsh. She thanked J. R. Smith.", ["Edda\nMarsh", "J. R. Smith"]),
     ],

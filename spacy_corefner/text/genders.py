@@ -1,0 +1,52 @@
+"""What a title or a given name says of a person's gender."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy
+
+from ..bundled import ENCODER_FOLDER, FOLDER
+from .wordlists import words
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+# For each piece of the vocabulary, the log odds of "she" that it adds to a name: as the whole
+# name, as its first piece and as its last. `scripts/name_genders.py` makes it.
+TABLE = FOLDER / "general" / "name_genders.npz"
+STEP = 0.05  # of the table's whole numbers
+SURE = 1.5
+TITLE_GENDERS = {
+    **dict.fromkeys(words("mr sir lord king prince duke uncle father brother monsieur"), "he"),
+    **dict.fromkeys(
+        words("mrs ms miss dame lady queen princess duchess aunt mother sister madam madame"), "she"
+    ),
+}
+
+
+def name_pieces(name: str) -> list[tuple[int, int]]:
+    """Its rows and columns of the table."""
+    ids = _tokenizer().encode(f" {name}", add_special_tokens=False).ids
+    return [(ids[0], 0)] if len(ids) == 1 else [(ids[0], 1), (ids[-1], 2)]
+
+
+def female_odds(name: str) -> float:
+    """The log odds that someone of this name is "she". Near 0 for a surname or an unknown name."""
+    return STEP * sum(int(_table()[place]) for place in name_pieces(name))
+
+
+def is_given_name(word: str) -> bool:
+    return word.istitle() and abs(female_odds(word)) > SURE
+
+
+@cache
+def _table() -> numpy.ndarray:
+    with numpy.load(TABLE) as file:
+        return file["odds"]
+
+
+@cache
+def _tokenizer() -> "Tokenizer":
+    from tokenizers import Tokenizer
+
+    return Tokenizer.from_file(str(ENCODER_FOLDER / "tokenizer.json"))
