@@ -4,11 +4,10 @@ from itertools import groupby
 
 from spacy.tokens import Doc
 
-from ..text.genders import TITLE_GENDERS, is_given_name
+from ..text.genders import TITLE_GENDERS, is_common_word, is_given_name
 from ..text.heads import is_content
 from ..text.phrases import AND, Piece
 from ..text.tags import NOUNS
-from ..text.vocabulary import prefers_lower_case
 from ..text.wordlists import TITLES, words
 
 # These are part of what someone is called, where only one name follows: Mrs. Smith, Queen Anne.
@@ -33,7 +32,7 @@ def _is_titled(phrase: list[Piece]) -> bool:
     if len(phrase) < 3:
         return False
     title, given, last = (piece.text for piece in phrase[-3:])
-    return _plain(title) in _ALL_TITLES and is_given_name(given) and not _is_common(last)
+    return _plain(title) in _ALL_TITLES and is_given_name(given) and not is_common_word(last)
 
 
 def _start(doc: Doc, phrase: list[Piece], is_person: bool) -> int:
@@ -57,9 +56,9 @@ def _start(doc: Doc, phrase: list[Piece], is_person: bool) -> int:
     if label in _PEOPLE:
         starts += entities
     else:
-        starts += [i + 1 for i in range(last - 1) if _is_common(text[i])]
+        starts += [i + 1 for i in range(last - 1) if is_common_word(text[i])]
     start = max(starts)
-    is_office = start == last and label not in _PEOPLE and _is_common(text[last])
+    is_office = start == last and label not in _PEOPLE and is_common_word(text[last])
     if not start or is_office or not _describes(phrase[:start]):
         return 0
     return start - (start == last and _plain(text[start - 1]) in _COURTESIES)
@@ -71,10 +70,6 @@ def _plain(word: str) -> str:
 
 def _in_name(word: str) -> bool:
     return word in _PARTICLES or (word[0].isupper() and is_content(word) and word != "'s")
-
-
-def _is_common(word: str) -> bool:
-    return prefers_lower_case(word.lower()) and not is_given_name(word)
 
 
 def _describes(before: list[Piece]) -> bool:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from ..records.clusters import Bounds
-from ..text.genders import TITLE_GENDERS, female_odds
+from ..text.genders import TITLE_GENDERS, female_odds, is_common_word
 from ..text.heads import is_content
 from ..text.lexicon import KIND_OF
 from ..text.reading import Reading
@@ -63,8 +63,9 @@ def read_traits(reading: Reading, span: Bounds) -> Traits:
         if start and before[start - 1] in TITLE_GENDERS and len(name) - start < 3:
             traits.kinds = {TITLE_GENDERS[before[start - 1]]}
         # After a title, a name that stands alone is a surname.
-        if not start or len(name) > start + 1:
-            traits.given = {name[-1]: name[start]}
+        firsts = name[start:-1] if len(name) > 1 else name
+        if given := next((word for word in firsts if not is_common_word(word)), None):
+            traits.given = {name[-1]: given}
     return traits
 
 

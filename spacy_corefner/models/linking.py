@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..records.clusters import Bounds, merge_groups
 from ..text.code import Code
-from ..text.lexicon import PRONOUNS
+from ..text.lexicon import AUXILIARIES, PRONOUNS
 from ..text.reading import Reading
 from ..text.speakers import Speakers
 from ..text.subjects import opens_subject, subject_of
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # The confidence given to a link that rests on a repeated name alone.
 _NAME_LINK = 0.8
-# The factor on "no antecedent" for "he" and "she", which nearly always have one.
+# The factor on "no antecedent" for a pronoun that nearly always has one.
 _NOBODY = 0.3
 # What is set aside for the antecedents that the ranker found negligible.
 _UNLISTED = 0.02
@@ -95,7 +95,9 @@ class _Linker:
                 UNLIKELY if chain in barred else 1
             )
             shares[chain] = share * factors[chain]
-        nobody = max(1 - total, 0) * (_NOBODY if is_pronoun and own.kinds & SEXES else 1)
+        nobody = max(1 - total, 0) * (
+            _NOBODY if is_pronoun and _refers(self.reading, span[0]) else 1
+        )
         whole = sum(shares.values()) + nobody + _UNLISTED if is_pronoun else 1
         best = max(shares, key=shares.__getitem__)
         if (share := shares[best] / whole) and share >= self.threshold:
@@ -138,6 +140,15 @@ class _Linker:
         if span[0] == span[1] and own.kinds - {"I"} and (label := self.speakers.label_at(span[0])):
             spans.append(label)
         return [self._chain_of(other) for other in spans]
+
+
+def _refers(reading: Reading, pronoun: int) -> bool:
+    """Only "it" is often empty, and seldom as the subject of a full verb."""
+    if reading.words[pronoun].text.lower() != "it":
+        return True
+    after = pronoun + 1
+    finite = after < len(reading.words) and reading.tags[after] in ("VBD", "VBZ")
+    return finite and reading.words[after].text.lower() not in AUXILIARIES
 
 
 def _with_speakers(speakers: Speakers, anaphors: Iterable[Anaphor]) -> Iterable[Anaphor]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy
 
 from ..bundled import ENCODER_FOLDER, FOLDER
+from .vocabulary import prefers_lower_case
 from .wordlists import words
 
 if TYPE_CHECKING:
@@ -36,7 +37,12 @@ def female_odds(name: str) -> float:
 
 
 def is_given_name(word: str) -> bool:
-    return word.istitle() and abs(female_odds(word)) > SURE
+    return word.istitle() and not is_common_word(word) and abs(female_odds(word)) > SURE
+
+
+def is_common_word(word: str) -> bool:
+    """The table knows only names, and would take "Chief" for a man's."""
+    return prefers_lower_case(word.lower())
 
 
 @cache
