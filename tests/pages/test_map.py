@@ -5,6 +5,8 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from spacy_corefner import Graph
+
 BOXES = "all => all.map(each => each.getBoundingClientRect().toJSON())"
 
 
@@ -116,3 +118,16 @@ def test_a_line_opens_the_papers_that_it_stands_for(visit, whole, field):
     pair, count = label.split(": ")
     titles = field.papers(*pair.split(" + "))["title"].tolist()
     assert page.locator("h4").all_text_contents() == titles and count == f"{len(titles)} papers"
+
+
+def test_a_domain_that_is_hardly_on_the_map_shows_its_own_terms(visit, build):
+    texts = ["We saw {zinc oxide}, {tin foil}, {lead shot} and {iron ore}."] * 2
+    texts += ["We saw {zinc oxide} and {sea urchins}.", "We saw {coral reefs}."]
+    domains = ("Large", "Large", "Small", "Small")
+    documents = {f"d{i}": (text, {"domain": domains[i]}) for i, text in enumerate(texts)}
+    page = visit(Graph(build(documents)).report())
+    expect(page.locator("#topics")).to_contain_text("1 paper in no topic")
+    expect(page.locator("#terms")).to_have_count(0)
+    page.select_option("#filter-domain", "Small")
+    expect(page.locator("#terms")).to_contain_text("leave 1 of its 4 terms")
+    expect(page.locator("#terms")).to_contain_text("sea urchins")

@@ -63,7 +63,7 @@ function papersView() {
   return {
     title: "Papers",
     parts: [
-      about("Papers", note("The newest come first.")),
+      about("Papers", years.length > 1 && note("The newest come first.")),
       columns(
         papersCard("papers", counted(some.length, "paper"), some) || nothing("paper", papers.length),
         [yearChart(some, timeline(), false), domainChart(some)],
