@@ -76,7 +76,7 @@ if __name__ == "__main__":
     parser.add_argument("graphs", nargs="+", type=Path, metavar="GRAPH")
     args = parser.parse_args()
     if args.measure == "speed":
-        describe_machine()
+        print(describe_machine(), end="\n\n")
         for path in args.graphs:
             speed(path)
     else:

@@ -42,6 +42,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
     if args.output:
         save_table(table, args.output, console)
         return
+    if not (found.rows and found.columns):
+        console.tell("the papers that the filter keeps have no term of that type")
+        return
     # Names are too wide for a row of headings.
     keys = [f"({number})" for number in range(1, len(found.columns) + 1)]
     print_table(("shared papers", *keys), table.rows)

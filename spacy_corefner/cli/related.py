@@ -45,6 +45,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
         save_table(related_table(found), args.output, console)
     elif found:
         print_related(found)
+        if found[0].score <= 0:
+            console.tell("none of these goes with that more than chance, so the order says little")
     else:
         console.tell("no other term shares enough papers with that")
 

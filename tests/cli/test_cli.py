@@ -345,7 +345,7 @@ COMMANDS = [
     "report GRAPH -o {}",
     *(
         f"export GRAPH --format {name} -o {{}}"
-        for name in ("jsonl", "parquet", "graphml", "turtle")
+        for name in ("jsonl", "parquet", "graphml", "turtle", "vosviewer")
     ),
     *(
         f"export GRAPH --format csv --table {name} -o {{}}"

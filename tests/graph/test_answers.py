@@ -71,6 +71,7 @@ def test_filters(field):
         (lambda g: g.topics(resolution=float("nan")), "resolution= must be a number above 0"),
         (lambda g: g.topics(min_count=0), "min_count= must be a whole number from 1"),
         (lambda g: g.crosstab([], "Method"), "give terms or types"),
+        (lambda g: g.crosstab("Methods", "FePt"), "no term is named 'Methods'.*types are Data, M"),
         (lambda g: g.related(), "give one or more terms"),
         (lambda g: g.write_papers("a.txt", "FePt"), "end the name in .csv or .ris"),
     ],
@@ -137,6 +138,7 @@ def test_neighbours_are_ranked_by_association(field, run):
     assert "thin film" in names and not names & {"annealing", "film"}
     said = run("related", field.path, "crosstalk", "--type", "Method", "--top", 1)
     assert "equalizer Method 61 61 13 2.0\n> We saw equalizer with crosstalk" in said
+    assert "the order says little" in run("related", field.path, "storage", "--top", 1)
 
 
 @settings(max_examples=50, derandomize=True, deadline=None)
@@ -156,6 +158,7 @@ def test_a_cross_table_counts_what_papers_lists(field, run):
             assert count == len(field.papers(row, column, **options))
     words = ["crosstab", field.path, "--rows", "method", "--columns", "FePt", "crosstalk"]
     assert "\nequalizer 0 61\n" in run(*words)
+    assert "no term of that type" in run(*words, "--since", 2030)
     run(*words, "-o", "t.csv")
     assert pandas.read_csv("t.csv", index_col=0).loc["equalizer"].to_dict() == {
         "FePt": 0,

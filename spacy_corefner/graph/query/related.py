@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
+from ...errors import CorefnerError
 from ...terms.ranking import quality
 from ..store.schema import temporary
 from .filters import EVERYTHING, Filter, select
@@ -148,6 +149,9 @@ def _side(graph: Connection, names: Sequence[str], where: Filter, top: int) -> d
             parts = fragments(graph, [term.id for term in best])
             found.update([(term.id, term.name) for term in best if term.id not in parts][:top])
         else:
-            sql = "SELECT id, name FROM terms WHERE id = $id"
-            found.update(stream(graph, sql, id=find_term(graph, name)))
+            try:
+                id_ = find_term(graph, name)
+            except CorefnerError as error:
+                raise CorefnerError(f"{error}. The types are {', '.join(sorted(types))}") from None
+            found.update(stream(graph, "SELECT id, name FROM terms WHERE id = $id", id=id_))
     return found
