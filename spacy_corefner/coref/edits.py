@@ -2,12 +2,15 @@
 
 from bisect import bisect
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Token
 
 from ..records.clusters import Bounds, scored_clusters
 from ..text.code import Code
+from ..text.lexicon import KIND_OF
+from ..text.speakers import Speakers, in_quotation
 from .best_names import Candidate, Naming, read_for_names
 from .doubt import Paths, calibration
 
@@ -53,6 +56,7 @@ class _Finder:
             wanted.append((described.mention, described.bounds, better))
         for mention, (start, end), options in wanted:
             token, is_pronoun = self.doc[start], end - start == 1
+            options = [name for name in options if self._same_voice(name, start)]
             if not options or naming.is_in_own_mention(start) or self.code.holds(token.idx):
                 continue
             best, tie = self._surest(number, mention, options)
@@ -63,6 +67,25 @@ class _Finder:
             text = _cased(self._before_stop(text, past), token)
             score = self._score(number, tie)
             yield Replacement((start, past), best.bounds, text, gloss, is_pronoun, score, tie)
+
+    def _same_voice(self, name: Candidate, place: int) -> bool:
+        """ "My order" is another's order in the next speaker's turn, or outside its quotation."""
+        if all(KIND_OF.get(piece.text.lower()) not in ("I", "we", "you") for piece in name.core):
+            return True
+        return self._voice(name.bounds[0]) == self._voice(place)
+
+    def _voice(self, token: int) -> tuple[str | None, bool]:
+        word = self.naming.reading.word_at(token) or 0
+        label = self._speakers.label_at(word)
+        return label and self._speakers.meant_by(label), self._quoted[word]
+
+    @cached_property
+    def _speakers(self) -> Speakers:
+        return Speakers(self.naming.reading)
+
+    @cached_property
+    def _quoted(self) -> list[bool]:
+        return in_quotation(self.naming.reading.words)
 
     def _surest(
         self, number: int, mention: Bounds, options: list[Candidate]
@@ -82,7 +105,7 @@ class _Finder:
         as_good = (
             use for use in reversed(uses[max(place - 3, 0) : place]) if use.rank >= name.rank
         )
-        return next(as_good, name)
+        return next((use for use in as_good if self._same_voice(use, mention[0])), name)
 
     def _tie(self, number: int, mention: Bounds, name: Candidate) -> float:
         tie = self._uses(name, number)[1][mention]

@@ -9,14 +9,16 @@ from ..text.lexicon import DETERMINERS, PRONOUNS
 from ..text.plurals import is_plural
 from ..text.reading import Reading
 from ..text.tags import ADJECTIVES, ADVERBS, NOUNS
-from ..text.vocabulary import is_often_verb
-from ..text.wordlists import INDEFINITE_PRONOUNS, words
+from ..text.vocabulary import is_often_verb, is_word
+from ..text.wordlists import INDEFINITE_PRONOUNS, QUANTIFIERS, words
 
 THIRD_PERSON = words("he him his she her hers it its they them their theirs")
 _POSSESSIVE = words("his hers its their theirs")
+_PARTS = QUANTIFIERS | words("half none part")
 _EITHER_SEX = [{"he", "she"}, {"his", "her"}, {"him", "her"}, {"his", "hers"}]
 _OPENS_OBJECT = DETERMINERS | PRONOUNS | INDEFINITE_PRONOUNS
 _IN_NOUN_GROUP = NOUNS | ADJECTIVES | {"CD", "$", "VBG"}
+_NEVER_PASSIVE = words("been got had become come arrived happened died fallen risen")
 _PAST = ("VBN", "VBD")
 # The tagger sees too few of "gave her flowers", "made her laugh" and "paid her back" to learn them.
 _GIVING = words("give gives giving gave given send sent offer offered bought brought handed")
@@ -66,9 +68,27 @@ def substitute(
     word = token.lower_
     if word in _POSSESSIVE or (word == "her" and (opens_phrase or _owns(reading, token))):
         return _possessive(name, word, apostrophe), end
+    if word in ("it", "them") and _is_partitive(reading, token):
+        return _definite(name), end
     if word in ("he", "she", "it", "they") and (verb := _contracted_verb(reading, token, name)):
         return f"{text} {verb}", end + 1
     return text, end
+
+
+def _is_partitive(reading: Reading, token: Token) -> bool:
+    place = reading.word_at(token.i) or 0
+    if place < 2 or reading.words[place - 1].text != "of":
+        return False
+    return reading.words[place - 2].text.lower() in _PARTS or reading.tags[place - 2] == "CD"
+
+
+def _definite(name: Name) -> str:
+    """For "half of the 40 cells", where the text had "40 cells"."""
+    first, _, rest = name.text.partition(" ")
+    if first in ("a", "an", "some"):
+        return f"the {rest}" if rest else name.text
+    bare = first not in DETERMINERS | QUANTIFIERS and not any(map(str.isupper, first))
+    return f"the {name.text}" if bare else name.text
 
 
 def _possessive(name: Name, pronoun: str, apostrophe: str) -> str:
@@ -78,7 +98,8 @@ def _possessive(name: Name, pronoun: str, apostrophe: str) -> str:
     last = text.split()[-1]
     # "James's" and "Mars's", but "the students'" and "the United States'".
     several = pronoun.startswith("their") and name.plural and " and " not in text
-    common = last.islower() or (pronoun == "its" and text.lower().startswith("the "))
+    titled = text.lower().startswith("the ") or (" " in text and is_word(last.lower()))
+    common = last.islower() or (pronoun == "its" and titled)
     bare = text.endswith("s") and (several or (common and is_plural(last)))
     return text + apostrophe + ("" if bare else "s")
 
@@ -117,7 +138,9 @@ def _contracted_verb(reading: Reading, token: Token, name: Name) -> str | None:
     if ending == "s":  # "it's sold" is a passive, and "he's sold the car" a perfect
         takes_object = verb.tag in _PAST and after.text.lower() in _OPENS_OBJECT
         perfect = takes_object and verb.text not in ("called", "named", "considered")
-        return "has" if perfect or verb.text in ("been", "got", "had", "become") else "is"
+        times = ("ever",) if token.lower_ == "it" else ("ever", "never", "already", "just")
+        perfect |= verb.tag in _PAST and following(reading, clitic.i)[0].text in times
+        return "has" if perfect or verb.text in _NEVER_PASSIVE else "is"
     if ending == "d":
         return "had" if verb.tag in _PAST or verb.text in ("been", "better") else "would"
     if ending in ("re", "ve"):

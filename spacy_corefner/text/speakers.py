@@ -1,4 +1,4 @@
-"""The turns of a transcript, whose lines start with their speakers."""
+"""Who speaks: the turns of a transcript, whose lines start with their speakers, and quotations."""
 
 import re
 from bisect import bisect, bisect_left
@@ -6,6 +6,7 @@ from bisect import bisect, bisect_left
 from .lexicon import KIND_OF
 from .reading import Bounds, Reading
 from .wordlists import words
+from .words import PARAGRAPH, Word
 
 _TIME = r"(?:[\[(]?\d{1,2}(?::\d\d){1,2}(?:[ ]?[APap][Mm])?[\])]?)"
 _LABEL = re.compile(
@@ -52,27 +53,36 @@ class Speakers:
     def _read(self, reading: Reading, turns: list[re.Match[str]]) -> None:
         offsets = [word.offset for word in reading.words]
         names = {turn["name"].lower() for turn in turns}
+        quoted = in_quotation(reading.words)
         latest: dict[str, Bounds] = {}
         ends = [bisect_left(offsets, turn.start()) for turn in turns[1:]] + [len(offsets)]
         for turn, end in zip(turns, ends, strict=True):
             first, past = (bisect_left(offsets, edge) for edge in turn.span("name"))
             if first == past:  # a section's label, which is not read
                 continue
-            name, label, quoted = turn["name"].lower(), (first, past - 1), False
+            name, label = turn["name"].lower(), (first, past - 1)
             if name in latest:
                 self.links[label] = latest[name]
             latest[name], self._meant[label] = label, name
             self._labels.append(label)
             self._in_labels.update(range(first, past))
             for i in range(past, end):
-                quoted ^= reading.words[i].text == '"'
                 kind = KIND_OF.get(reading.words[i].text.lower())
-                if quoted or not reading.tags[i].startswith("PRP"):
+                if quoted[i] or not reading.tags[i].startswith("PRP"):
                     continue
                 if kind == "I":
                     self.links[i, i], self._meant[i, i] = label, name
                 elif kind == "you" and len(names) == 2:
                     (self._meant[i, i],) = names - {name}
+
+
+def in_quotation(found: list[Word]) -> list[bool]:
+    """For each word. A quotation that is not closed ends with its paragraph."""
+    inside, quoted = False, []
+    for word in found:
+        inside = (inside and word.gap != PARAGRAPH) != (word.text == '"')
+        quoted.append(inside)
+    return quoted
 
 
 def _find_turns(text: str) -> list[re.Match[str]]:

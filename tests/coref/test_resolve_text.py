@@ -48,12 +48,15 @@ POSSESSIVES = """
     [1 The girls'] bus left [1 them]. => The girls' bus left the girls.
     [1 McDonald's] is big. We like [1 it]. => McDonald's is big. We like McDonald's.
     [1 Macy's] cut [1 its] prices. => Macy's cut Macy's prices.
+    [1 Harlow Foods] lost [1 its] case. => Harlow Foods lost Harlow Foods' case.
     [1 Mira] can’t find [1 her] key. => Mira can’t find Mira’s key.
 """
 CONTRACTIONS = """
     [1 Tom] says [1 he]'s late. => Tom says Tom is late.
     [1 Tom] says [1 he]’s already been there. => Tom says Tom has already been there.
     [1 Tom] says [1 he's] sold the car. => Tom says Tom has sold the car.
+    [1 Tom] says it is the best [1 he]'s ever seen. => Tom says it is the best Tom has ever seen.
+    [1 Tom] says [1 he]'s just arrived. => Tom says Tom has just arrived.
     [1 The car] is old. [1 It]'s made of tin. => The car is old. The car is made of tin.
     [1 Ana] said [1 she]'d go. => Ana said Ana would go.
     [1 Ana] said [1 she]'d never seen snow. => Ana said Ana had never seen snow.
@@ -94,6 +97,10 @@ NAMES = """
     [1 Omar] called [2 [1 his] lawyer]. [2 She] agreed. => Omar called Omar's lawyer. Omar's lawyer agreed.
     [1 Omar] sat. [2 [1 His] dog] bit [3 [2 its] toy]. [3 It] tore. => Omar sat. Omar's dog bit Omar's dog's toy. Omar's dog's toy tore.
     [1 The girl with [1 her] dog] ran. [1 She] fell. => The girl with her dog ran. The girl fell.
+    We grew [1 40 cells]. Half of [1 them] died. => We grew 40 cells. Half of the 40 cells died.
+    We cut [1 a cake] and ate all of [1 it]. => We cut a cake and ate all of the cake.
+    We grew [1 cells] and took care of [1 them]. => We grew cells and took care of cells.
+    "[1 My dog] is ill," said Ana. "[1 It] ate tin." => "My dog is ill," said Ana. "My dog ate tin."
     [1 Most Irish farms] grew. Buy [1 them]. => Most Irish farms grew. Buy most Irish farms.
 """
 
@@ -169,6 +176,8 @@ def test_a_tag_settles_her():
         "Sales [1 dropped]. [1 It] hurt.",
         "[1 [2 His] client] met [2 [1 her] lawyer].",
         "[1 [1 His] own boss] left.",
+        '"[1 My dog] is ill," said Ana. [1 It] had eaten tin.',
+        "Ana: [1 My order] is late.\nTom: I will find [1 it].",
         "[1 Kestrel] runs.\n```\nfor [1 it] in items:\n```",
         "[1 Kestrel] runs.\n~~~js\nlet a = [1 it] + 1",
         "[1 Kestrel] runs.\n\n    for [1 it] in items:\n        show( [1 it] )\n",
