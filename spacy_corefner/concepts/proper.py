@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..text.genders import SEX_OF_TITLE, sex_of_name
 from ..text.lexicon import FUNCTION_WORDS
-from ..text.sexes import SEX_OF_TITLE, sex_of_name
 from ..text.spelling import american
 from ..text.vocabulary import prefers_lower_case
 from ..text.wordlists import TITLES, words

@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from ..concepts.abbreviations import find_definitions
 from ..records.clusters import Bounds, merge_groups
 from ..text.capitals import Capitals
+from ..text.genders import SEX_OF_TITLE
 from ..text.lexicon import FUNCTION_WORDS
 from ..text.plurals import singular, singular_short_form
 from ..text.reading import Reading
@@ -39,7 +40,6 @@ _DATES = words(
     "september october november december"
 )
 _POINTERS = words("fig figure table section chapter eq equation theorem appendix")
-_SEXES = {**dict.fromkeys(["mr", "sir", "lord"], "m"), **dict.fromkeys(["mrs", "ms", "miss"], "f")}
 
 
 class _Name(NamedTuple):
@@ -158,7 +158,7 @@ def _trimmed(doc: Doc, run: list[Word], capitals: Capitals) -> _Name | None:
         first = 1
     for i in range(len(key) - 1):
         if key[i].lower() in TITLES and (key[i] != "general" or i):
-            first, sex = i + 1, _SEXES.get(key[i], sex)
+            first, sex = i + 1, SEX_OF_TITLE.get(key[i], sex)
     while first < len(run) and run[first].text in _LINKS:
         first += 1
     name = tuple(key[first:])

@@ -4,14 +4,14 @@ from itertools import groupby
 
 from spacy.tokens import Doc
 
-from ..text.genders import TITLE_GENDERS, is_common_word, is_given_name
+from ..text.genders import SEX_OF_TITLE, is_common_word, is_given_name
 from ..text.heads import is_content
 from ..text.phrases import AND, Piece
 from ..text.tags import NOUNS
 from ..text.wordlists import TITLES, words
 
 # These are part of what someone is called, where only one name follows: Mrs. Smith, Queen Anne.
-_COURTESIES = frozenset(TITLE_GENDERS) | words("dr doctor pope saint st")
+_COURTESIES = frozenset(SEX_OF_TITLE) | words("dr doctor pope saint st")
 _ALL_TITLES = TITLES | _COURTESIES
 _PARTICLES = words("- de del della da di du van von der den bin ibn al el la le ter ten dos")
 _PEOPLE = ("PER", "PERSON")

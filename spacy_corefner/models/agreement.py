@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass, field
 
 from ..records.clusters import Bounds
-from ..text.genders import TITLE_GENDERS, female_odds, is_common_word
+from ..text.genders import SEX_OF_TITLE, female_odds, is_common_word
 from ..text.heads import is_content
 from ..text.lexicon import KIND_OF
 from ..text.reading import Reading
 from ..text.tags import VERBS
 from ..text.wordlists import TITLES
 
-_TITLES = TITLES | set(TITLE_GENDERS)
+_TITLES = TITLES | set(SEX_OF_TITLE)
 SEXES = frozenset(["he", "she"])
 # What is left of a link's probability when grammar speaks against it. Tags can be wrong.
 UNLIKELY = 0.05
@@ -60,8 +60,8 @@ def read_traits(reading: Reading, span: Bounds) -> Traits:
     start = max((i + 1 for i, word in enumerate(before) if word in _TITLES), default=0)
     traits = Traits(names={word[:3] for word in name[start:]})
     if not the:
-        if start and before[start - 1] in TITLE_GENDERS and len(name) - start < 3:
-            traits.kinds = {TITLE_GENDERS[before[start - 1]]}
+        if start and before[start - 1] in SEX_OF_TITLE and len(name) - start < 3:
+            traits.kinds = {"she" if SEX_OF_TITLE[before[start - 1]] == "f" else "he"}
         # After a title, a name that stands alone is a surname.
         firsts = name[start:-1] if len(name) > 1 else name
         if given := next((word for word in firsts if not is_common_word(word)), None):

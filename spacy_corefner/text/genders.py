@@ -1,6 +1,6 @@
 """What a title or a given name says of a person's gender."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy
@@ -16,12 +16,12 @@ if TYPE_CHECKING:
 # name, as its first piece and as its last. `scripts/name_genders.py` makes it.
 TABLE = FOLDER / "general" / "name_genders.npz"
 STEP = 0.05  # of the table's whole numbers
-SURE = 1.5
-TITLE_GENDERS = {
-    **dict.fromkeys(words("mr sir lord king prince duke uncle father brother monsieur"), "he"),
-    **dict.fromkeys(
-        words("mrs ms miss dame lady queen princess duchess aunt mother sister madam madame"), "she"
-    ),
+# The log odds of a given name, and of one that hardly anyone of the other gender has.
+SURE, CERTAIN = 1.5, 2.5
+SEX_OF_TITLE = {
+    **dict.fromkeys(words("mr sir lord king prince duke uncle father brother grandpa"), "m"),
+    **dict.fromkeys(words("mrs ms miss madam madame mme dame lady queen princess duchess"), "f"),
+    **dict.fromkeys(words("aunt mother sister grandma"), "f"),
 }
 
 
@@ -31,9 +31,16 @@ def name_pieces(name: str) -> list[tuple[int, int]]:
     return [(ids[0], 0)] if len(ids) == 1 else [(ids[0], 1), (ids[-1], 2)]
 
 
+@lru_cache(maxsize=1 << 12)
 def female_odds(name: str) -> float:
     """The log odds that someone of this name is "she". Near 0 for a surname or an unknown name."""
     return STEP * sum(int(_table()[place]) for place in name_pieces(name))
+
+
+def sex_of_name(given: str) -> str:
+    """ "f", "m", or nothing for a name that both sexes bear or that the model hardly knows."""
+    odds = female_odds(given.title()) if len(given) > 1 else 0
+    return "" if abs(odds) <= CERTAIN else "f" if odds > 0 else "m"
 
 
 def is_given_name(word: str) -> bool:
