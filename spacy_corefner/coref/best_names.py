@@ -95,7 +95,7 @@ class Naming:
         self.phrase_starts: set[int] = set()
         # Each pronoun to replace, by its token, and its cluster.
         self.pronouns: dict[int, int] = {}
-        self._own: list[list[tuple[int, Bounds]]] = [[] for _ in clusters]
+        self._own: list[dict[int, Bounds]] = [{} for _ in clusters]
         self._kinds: list[set[str]] = [set() for _ in clusters]
         self._mentions: list[list[tuple[Bounds, list[Piece]]]] = [[] for _ in clusters]
         for number, cluster in enumerate(clusters):
@@ -123,7 +123,7 @@ class Naming:
         if word in PRONOUNS and contracted and is_replaceable(self.doc[bare[0].i], self.capitals):
             if bare[0].i not in self.pronouns:
                 self.pronouns[bare[0].i] = number
-                self._own[number].append((bare[0].i, bounds))
+                self._own[number][bare[0].i] = bounds
             self._kinds[number].add(KIND_OF[word])
             return
         self._mentions[number].append((bounds, found))
@@ -136,12 +136,12 @@ class Naming:
 
     def pronouns_of(self, number: int) -> list[tuple[int, Bounds]]:
         """Each one's token, and its mention."""
-        return self._own[number]
+        return list(self._own[number].items())
 
     def pronouns_within(self, name: Candidate) -> list[tuple[Bounds, int]]:
         """Each one's mention and cluster."""
         inner = ((p.i, self.pronouns[p.i]) for p in name.core if p.i in self.pronouns)
-        return [(dict(self._own[number])[i], number) for i, number in inner]
+        return [(self._own[number][i], number) for i, number in inner]
 
     def describe(self, number: int) -> tuple[str, Bounds]:
         """A name for any cluster, even one of pronouns alone, and the mention behind it."""

@@ -50,6 +50,8 @@ def cluster_keys(doc: "Doc", prefix: str = PREFIX) -> list[str]:
 def has_clusters(doc: "Doc", prefix: str = PREFIX) -> bool:
     """Whether something has supplied this Doc's clusters, even if it found none."""
     mark = f"{prefix}_set"  # release 0.1.0 has it as a plain key
+    if f"{prefix}_1" in doc.spans:
+        return True
     return bool(cluster_keys(doc, prefix) or doc.user_data.get(mark) or read_parts(doc, mark))
 
 

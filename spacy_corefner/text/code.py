@@ -16,7 +16,7 @@ _CODE = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _SIGN = re.compile(r"`|~~~|<pre|<code|>>>|^[ \t]*\$ |\n\n[ \t]", re.MULTILINE)
-_STATEMENT = re.compile(r"\w\(.*\)[:;]?$|^\s*[\w.]+ = |[{}]$|\);$", re.MULTILINE)
+_STATEMENT = re.compile(r"\w\(.{0,200}\)[:;]?$|^[ \t]*[\w.]+ = |[{}]$|\);$", re.MULTILINE)
 
 
 class Code:
