@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from spacy.tokens import Doc, Token
+from spacy.tokens import Token
 
 from ..concepts.keys import is_generic, without_stop
 from ..records.clusters import Bounds
@@ -28,8 +28,6 @@ from .titles import without_titles
 
 _SHORT_NAME = 8  # words; a longer name loses its trailing phrases, and ranks lower
 _LONGEST_NAME = 20  # anything longer is a clause
-_LONGEST_DESCRIPTION = 4
-_EQUALS = words("is are was were be been became become remains as 's")
 _DEEPEST = 4  # pronouns within names within names
 # "Every student lost his pen" does not mean "every student's pen".
 _BINDERS = words("any each either every neither no what whatever which whichever who whoever whose")
@@ -56,32 +54,6 @@ class Candidate:
 
     def says_more_than(self, other: "Candidate") -> bool:
         return self.rank[:2] > other.rank[:2]
-
-
-def read_for_names(doc: Doc, clusters: list[list[Bounds]]) -> Reading:
-    """The grammar model reads a Doc without tags only if a mention is more than a bare name or a
-    pronoun whose form says all."""
-    reading = Reading(doc)
-    if reading.has_grammar or all(_is_plain(doc, cluster) for cluster in clusters):
-        return reading
-    from ..models.grammar import read_aside
-
-    return read_aside(doc)
-
-
-def _is_plain(doc: Doc, cluster: list[Bounds]) -> bool:
-    person = any(doc[start].lower_ in ("he", "she", "him", "his") for start, _ in cluster)
-    for start, end in cluster:
-        first, after = doc[start], doc[end : end + 1].text
-        if end - start == 1 and first.lower_ in PRONOUNS:
-            plain = not after.startswith(("'", "’")) and (first.lower_ != "her" or after in ".!?")
-        elif first.lower_ in ARTICLES:
-            plain = end - start == 2
-        else:
-            plain = person and end - start < 3 and all(t.is_title for t in doc[start:end])
-        if not plain:
-            return False
-    return True
 
 
 class Naming:
@@ -153,38 +125,22 @@ class Naming:
     def candidates(self, number: int) -> list[Candidate]:
         """The best of the names with the same words, in order of merit."""
         if number not in self._candidates:
-            found = [
-                candidate
-                for bounds, words in self._mentions[number]
-                for core in self._cores(words, number)
-                if (candidate := self._candidate(bounds, core, number))
-            ]
-            self._all[number] = found
             best: dict[tuple[str, ...], Candidate] = {}
-            for candidate in sorted(found, key=lambda c: c.rank, reverse=True):
+            for candidate in sorted(self.every_name(number), key=lambda c: c.rank, reverse=True):
                 best.setdefault(candidate.words, candidate)
             self._candidates[number] = list(best.values())
         return self._candidates[number]
 
-    def uses(self, name: Candidate, number: int) -> list[Candidate]:
-        """The mentions that have this name's words, in text order."""
-        return [other for other in self._all[number] if other.words == name.words]
-
-    def descriptions(self, number: int) -> list[Candidate]:
-        """Mentions such as "the company" and "this new method", but none beside its own name."""
-        self.candidates(number)
-        edges = {edge for mention in self.clusters[number] for edge in mention}
-        return [
-            found
-            for found in self._all[number]
-            if found.core[0].text.lower() in DEMONSTRATIVES | {"the"}
-            and not found.is_proper
-            and 1 < len(found.core) <= _LONGEST_DESCRIPTION
-            and all(piece.tag in NOUNS | ADJECTIVES for piece in found.core[1:])
-            and self.doc[found.bounds[1] : found.mention[1]].text in ("", "'s", "’s")
-            and edges.isdisjoint((found.mention[0] - 1, found.mention[1] + 1))
-            and self.doc[max(found.bounds[0] - 1, 0)].lower_ not in _EQUALS
-        ]
+    def every_name(self, number: int) -> list[Candidate]:
+        """In text order."""
+        if number not in self._all:
+            self._all[number] = [
+                candidate
+                for bounds, found in self._mentions[number]
+                for core in self._cores(found, number)
+                if (candidate := self._candidate(bounds, core, number))
+            ]
+        return self._all[number]
 
     def write(self, name: Candidate, number: int) -> Name | None:
         """None for names that rest on each other in a cycle."""

@@ -11,7 +11,9 @@ from ..records.clusters import Bounds, scored_clusters
 from ..text.code import Code
 from ..text.lexicon import KIND_OF
 from ..text.speakers import Speakers, in_quotation
-from .best_names import Candidate, Naming, read_for_names
+from .bare import read_for_names
+from .best_names import Candidate, Naming
+from .descriptions import find_descriptions
 from .doubt import Paths, calibration
 
 # A lesser name is written where the best one is under this share as surely the mention's.
@@ -51,7 +53,7 @@ class _Finder:
     def replacements(self, number: int) -> Iterator[Replacement]:
         naming, names = self.naming, self.naming.candidates(number)[:_NAMES_TRIED]
         wanted = [(mention, (i, i + 1), names) for i, mention in naming.pronouns_of(number)]
-        for described in naming.descriptions(number):
+        for described in find_descriptions(naming, number):
             better = [name for name in names if name.says_more_than(described)]
             wanted.append((described.mention, described.bounds, better))
         for mention, (start, end), options in wanted:
@@ -118,7 +120,7 @@ class _Finder:
     def _uses(self, name: Candidate, number: int) -> tuple[list[Candidate], Ties]:
         """The name's uses, and each mention's tie to them."""
         if (number, name.bounds) not in self._known:
-            uses = self.naming.uses(name, number)
+            uses = [use for use in self.naming.every_name(number) if use.words == name.words]
             ties = self.paths.ties(self.naming.clusters[number], {use.mention for use in uses})
             self._known[number, name.bounds] = uses, ties
         return self._known[number, name.bounds]

@@ -9,7 +9,8 @@ from ..records.clusters import Bounds, scored_clusters
 from ..records.groups import WatchfulGroup
 from ..text.phrases import Phrase
 from ..text.reading import Reading
-from .best_names import Naming, read_for_names
+from .bare import read_for_names
+from .best_names import Naming
 from .edits import Replacement
 
 # The label is put to the vote of this many mentions, so that it costs the same in any cluster.

@@ -12,7 +12,7 @@ from ..text.tags import VERBS
 from ..text.wordlists import TITLES
 
 _TITLES = TITLES | set(SEX_OF_TITLE)
-SEXES = frozenset(["he", "she"])
+_SEX_OF_KIND = {"he": "m", "she": "f"}
 # What is left of a link's probability when grammar speaks against it. Tags can be wrong.
 UNLIKELY = 0.05
 # The probability that it takes to join two names that share no word, as "Byron" and "George".
@@ -24,7 +24,8 @@ _LONGEST_NAME = 8
 
 @dataclass
 class Traits:
-    kinds: set[str] = field(default_factory=set)  # of its pronouns, and as a title shows
+    kinds: set[str] = field(default_factory=set)  # of its pronouns
+    sexes: set[str] = field(default_factory=set)  # "f" or "m", by a pronoun or a title
     plural: bool = False  # a plural noun, or two names with "and"
     names: set[str] = field(default_factory=set)  # how the words of its proper names begin
     given: dict[str, str] = field(default_factory=dict)  # each name's first word, by its last
@@ -32,6 +33,7 @@ class Traits:
 
     def add(self, other: "Traits") -> None:
         self.kinds |= other.kinds
+        self.sexes |= other.sexes
         self.plural |= other.plural
         self.names |= other.names
         self.given = other.given | self.given
@@ -43,7 +45,8 @@ def read_traits(reading: Reading, span: Bounds) -> Traits:
     last -= last > first and reading.tags[last] == "POS"
     text = reading.words[last].text
     if first == last and text.lower() in KIND_OF and not is_content(text):
-        return Traits({KIND_OF[text.lower()]})
+        kind = KIND_OF[text.lower()]
+        return Traits({kind}, {_SEX_OF_KIND[kind]} if kind in _SEX_OF_KIND else set())
     tags = reading.tags[first : last + 1]
     if len(tags) > _LONGEST_NAME or "IN" in tags or "," in tags:
         return Traits()
@@ -61,7 +64,7 @@ def read_traits(reading: Reading, span: Bounds) -> Traits:
     traits = Traits(names={word[:3] for word in name[start:]})
     if not the:
         if start and before[start - 1] in SEX_OF_TITLE and len(name) - start < 3:
-            traits.kinds = {"she" if SEX_OF_TITLE[before[start - 1]] == "f" else "he"}
+            traits.sexes = {SEX_OF_TITLE[before[start - 1]]}
         # After a title, a name that stands alone is a surname.
         firsts = name[start:-1] if len(name) > 1 else name
         if given := next((word for word in firsts if not is_common_word(word)), None):
@@ -73,7 +76,7 @@ def agreement(own: Traits, other: Traits, probability: float) -> float:
     """The factor on the probability of a link from a mention to a chain."""
     if own.speaker and other.speaker:
         return float(own.speaker == other.speaker)
-    if (own.kinds | other.kinds) >= SEXES:
+    if len(own.sexes | other.sexes) > 1:
         return 0.0
     if probability < _OTHER_NAME and _have_other_names(own, other):
         return 0.0
@@ -81,14 +84,15 @@ def agreement(own: Traits, other: Traits, probability: float) -> float:
         return 0.0
     if own.kinds == {"it"} and other.plural and "it" not in other.kinds:
         return UNLIKELY
-    if SEXES.isdisjoint(own.kinds) == SEXES.isdisjoint(other.kinds):
+    if bool(own.sexes) == bool(other.sexes):
         return 1.0
-    person, rest = (own, other) if own.kinds & SEXES else (other, own)
-    if rest.plural or rest.kinds & {"it", "they"}:
+    person, rest = (own, other) if own.sexes else (other, own)
+    # A title alone does not make a person: Duke Energy, King Street.
+    if person.kinds & set(_SEX_OF_KIND) and (rest.plural or rest.kinds & {"it", "they"}):
         return UNLIKELY
     odds = max(map(female_odds, rest.given.values()), key=abs, default=0.0)
     # A name can speak against a link, but half of all people fit.
-    return min(1.0, 2 / (1 + math.exp(-odds if "she" in person.kinds else odds)))
+    return min(1.0, 2 / (1 + math.exp(-odds if "f" in person.sexes else odds)))
 
 
 def _have_other_names(own: Traits, other: Traits) -> bool:

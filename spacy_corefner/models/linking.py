@@ -13,7 +13,7 @@ from ..text.lexicon import AUXILIARIES, PRONOUNS
 from ..text.reading import Reading
 from ..text.speakers import Speakers
 from ..text.subjects import opens_subject, subject_of
-from .agreement import SEXES, UNLIKELY, Traits, agreement, read_traits
+from .agreement import UNLIKELY, Traits, agreement, read_traits
 
 if TYPE_CHECKING:
     from ..nn.ranker import Links
@@ -24,7 +24,7 @@ _NAME_LINK = 0.8
 _NOBODY = 0.3
 # What is set aside for the antecedents that the ranker found negligible.
 _UNLISTED = 0.02
-_THIRD_PERSON = SEXES | {"it", "they"}
+_THIRD_PERSON = frozenset(["he", "she", "it", "they"])
 
 Options = list[tuple[Bounds, float]]  # antecedents, each with its probability
 
@@ -91,13 +91,11 @@ class _Linker:
         shares, factors = {}, {}
         for chain, found in options.items():
             share = sum(probability for _, probability in found)
-            factors[chain] = agreement(own, chain.traits, share) * (
-                UNLIKELY if chain in barred else 1
-            )
+            factors[chain] = agreement(own, chain.traits, share)
+            factors[chain] *= UNLIKELY if chain in barred else 1
             shares[chain] = share * factors[chain]
-        nobody = max(1 - total, 0) * (
-            _NOBODY if is_pronoun and _refers(self.reading, span[0]) else 1
-        )
+        refers = is_pronoun and _refers(self.reading, span[0])
+        nobody = max(1 - total, 0) * (_NOBODY if refers else 1)
         whole = sum(shares.values()) + nobody + _UNLISTED if is_pronoun else 1
         best = max(shares, key=shares.__getitem__)
         if (share := shares[best] / whole) and share >= self.threshold:

@@ -72,6 +72,8 @@ AGREEMENT = [
     ("{a Lund} phoned {b Greta}. {c>a6b2 She} left.", "Lund|She"),
     ("{a Mr. Roy} met {b>a8 Mrs. Roy}. {c>a6b3 She} left.", "Mrs. Roy|She"),
     ("{a Lady Grey} met {b Sir Kim Roy}. {c>a6b3 He} left.", "Sir Kim Roy|He"),
+    ("{a Duke Energy} sued {b Acme}. {c>a6b3 It} lost.", "Duke Energy|It"),
+    ("{a Chief Executive Ana Roy} met {b Lund}. {c>a5b4 She} left.", "Chief Executive Ana Roy|She"),
     ("{a The owners} sued {b Lund}. {c>a6b3 He} lost.", "Lund|He"),
     ("{a The wires} crossed {b the yard}. {c>a6b3 It} was wet.", "the yard|It"),
     ("{a The Lender} may sue if {b>a7 the Borrower} is late.", ""),
