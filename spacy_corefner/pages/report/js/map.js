@@ -18,7 +18,7 @@ function mapNodes(topic) {
   }
   for (const node of own) node.papers = kept(node.term.papers);
   const worth = ({ term, papers: some }) => scoreAmong(term, some.length);
-  const names = ({ term }) => term.topic.name.split("; ").slice(0, 2).includes(term.name);
+  const names = ({ term }) => term.topic.name.split("; ").slice(0, 2).reverse().indexOf(term.name);
   return own.filter((node) => hasType(node.term) && node.papers.length)
     .sort((a, b) => names(b) - names(a) || worth(b) - worth(a));
 }
