@@ -210,6 +210,11 @@ def test_a_small_domain_is_on_a_sampled_page(build):
     assert '"zirconia"' in page and "10 of the 17 concepts" in page
 
 
+def test_texts_without_mentions_take_room_too(build):
+    graph = Graph(build({f"d{i}": (f"{i} " + "and so on " * 20, {}) for i in range(5)}))
+    assert "texts of 2 of the 5 papers" in graph.report(max_mentions=9).read_text("utf-8")
+
+
 def test_namesakes_and_what_is_said_once(visit, build):
     text = "We saw {zinc oxide} and {Zinc Oxide}, but {zinc oxides} and {ZINC OXIDES} too."
     documents = {

@@ -15,10 +15,11 @@ _MENTIONS_A_TERM, _MENTIONS_A_CONCEPT = 10, 50
 _FEWEST_ENTRIES = 10
 _ROUNDS = 20
 
+# A text in which the model found little still takes room.
 _PAPERS = f"""
 CREATE OR REPLACE TEMP TABLE page_papers AS
 SELECT id AS doc, row_number() OVER (ORDER BY year DESC, id) - 1 AS paper, {DOMAIN} AS domain,
-    coalesce(size, 0) AS size
+    greatest(coalesce(size, 0), length(text) // 50) AS size
 FROM documents LEFT JOIN (SELECT doc AS id, count(*) AS size FROM mentions GROUP BY doc) USING (id)
 """
 
@@ -68,7 +69,7 @@ def _telling_papers(graph: Connection, sizes: list[int], room: int) -> list[int]
         UNION ALL SELECT unnest(papers), 2 * number + 1 FROM page_concepts
     """
     rows, entries = graph.execute(sql).fetchnumpy().values()
-    shape = (len(sizes), entries.max() + 1)
+    shape = (len(sizes), entries.max(initial=0) + 1)
     uses = csr_array((numpy.ones(len(rows)), (rows, entries)), shape=shape)
     # Without the constant, a title with two words of text would be the best paper of all.
     costs = numpy.array(sizes) + numpy.median(sizes) + 1
