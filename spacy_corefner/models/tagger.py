@@ -130,13 +130,13 @@ def _between_terms(reading: Reading) -> Iterator[int]:
 def gold_tags(example: Example, reading: Reading, labels: list[str]) -> torch.Tensor:
     """(words, tags) that agree with the reference: all of them where it has no usable tag."""
     tags = [OUTSIDE] * len(reading.words)
-    reference = example.reference
+    reference, to_words = example.reference, gold_to_words(example, reading)
     marks = reference.to_array(["ENT_IOB", "IS_SPACE"]).tolist()
     missing = ((i, i + 1) for i, (tag, is_space) in enumerate(marks) if not (tag or is_space))
-    for first, last in gold_to_words(example, reading, missing):
+    for first, last in to_words(missing):
         tags[first : last + 1] = [_UNKNOWN] * (last + 1 - first)
     for ent in reference.ents:
-        for first, last in gold_to_words(example, reading, [(ent.start, ent.end)]):
+        for first, last in to_words([(ent.start, ent.end)]):
             parts = [SINGLE] if first == last else [BEGIN, *[INSIDE] * (last - first - 1), END]
             own = [4 * labels.index(ent.label_) + part for part in parts]
             shares_word = tags[first] != OUTSIDE

@@ -1,7 +1,7 @@
 """What both heads need of a Doc: its words' forms, and a reference's spans counted in words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from zlib import crc32
 
@@ -19,12 +19,16 @@ _SHAPES = [r"[a-z]+", r"[A-Z][a-z]+", r"[A-Z]", r"[A-Z]+s?", r"[\d.,]+", r".*\d.
 _SHAPE = re.compile("|".join(f"({shape})" for shape in [*_SHAPES, r".*"]))
 
 
-def gold_to_words(example: Example, reading: Reading, spans: Iterable[Bounds]) -> list[Bounds]:
-    """The words of the predicted Doc that each span of the reference Doc touches."""
+def gold_to_words(example: Example, reading: Reading) -> Callable[[Iterable[Bounds]], list[Bounds]]:
+    """A function from spans of the reference Doc to the predicted Doc's words that they touch."""
     y2x = example.alignment.y2x
-    tokens, edges = y2x.data, numpy.append(0, y2x.lengths.cumsum())
-    aligned = (tokens[edges[start] : edges[end]].tolist() for start, end in spans)
-    return reading.to_words((min(found), max(found) + 1) for found in aligned if found)
+    tokens, edges = y2x.data.tolist(), [0, *y2x.lengths.cumsum().tolist()]
+
+    def to_words(spans: Iterable[Bounds]) -> list[Bounds]:
+        aligned = (tokens[edges[start] : edges[end]] for start, end in spans)
+        return reading.to_words((min(found), max(found) + 1) for found in aligned if found)
+
+    return to_words
 
 
 def word_forms(words: list[Word]) -> torch.Tensor:

@@ -182,7 +182,7 @@ class CorefNER(HeadPipe):
         reference = example.reference
         gold = None
         if has_clusters(reference):
-            gold = [gold_to_words(example, reading, c) for c in read_clusters(reference)]
+            gold = list(map(gold_to_words(example, reading), read_clusters(reference)))
         clusters = self._clusters(reading, gold)
         # Gold clusters, and a resolver's on its own training texts, are better than any that
         # the tagger will get later.

@@ -94,9 +94,10 @@ class CorefResolver(HeadPipe):
         """Entities, and the spans in `doc.spans["mentions"]`, teach it what a mention is."""
         reference = example.reference
         others = [(s.start, s.end) for s in (*reference.ents, *reference.spans.get(MENTIONS, ()))]
-        gold = dict.fromkeys(gold_to_words(example, reading, others), SINGLETON)
+        to_words = gold_to_words(example, reading)
+        gold = dict.fromkeys(to_words(others), SINGLETON)
         for number, cluster in enumerate(read_clusters(reference), 1):
-            gold.update(dict.fromkeys(gold_to_words(example, reading, cluster), number))
+            gold.update(dict.fromkeys(to_words(cluster), number))
         longest = self.model.attrs["longest_mention"]
         make = partial_passages if is_partial(reference) else make_passages
         return Job(reading.doc, make(reading, longest, gold))
