@@ -4,6 +4,8 @@ Where another corpus's scheme differs from that one, its words are left unannota
 """
 
 import argparse
+import random
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -15,13 +17,14 @@ from spacy.tokens import Doc, DocBin, Span
 from spacy_corefner.corpora.splits import CORPORA
 from spacy_corefner.models.grammar import read_aside
 from spacy_corefner.records.docs import record_to_doc
-from spacy_corefner.records.record import Record
+from spacy_corefner.records.record import Entity, Record
 
 # The other corpora, each with the split that is learnt from.
 OTHERS = {"redocred": "dev", "uner": "dev", "wnut17": "train"}
 LABELS = {"person": "PER", "location": "LOC", "corporation": "ORG", "group": "ORG"}
 LABELS |= {label: label for label in ("PER", "LOC", "ORG")}
 NO_NAMES = ("TIME", "NUM")
+SWAPPED = 4500
 
 
 def harmonised(nlp: spacy.Language, record: Record) -> Doc:
@@ -69,6 +72,34 @@ def variants(docs: list[Doc]) -> Iterator[Doc]:
         yield sentence if i % 3 else lower_case(sentence)
 
 
+def with_other_names(nlp: spacy.Language, docs: list[Doc]) -> Iterator[Doc]:
+    """Short sentences, each name swapped for another of its type, so that the name itself counts.
+
+    In news of 1996 whoever "said" something is a person, and a person is never just "Ada".
+    """
+    chance, names = random.Random(0), defaultdict(set)
+    for ent in (ent for doc in docs for ent in doc.ents):
+        if ent.label_ != "MISC" and len(ent) < 4 and ent.text.istitle() and ent[0].is_alpha:
+            names[ent.label_].add(ent[0].text if ent.label_ == "PER" and ent.start % 2 else ent.text)
+    pools = {label: sorted(own) for label, own in names.items()}
+    prose = [
+        sentence
+        for doc in docs[2::3]
+        for sentence in sentences(doc)
+        if len(sentence) < 25 and sum(token.is_lower for token in sentence) > len(sentence) / 2
+        if all(token.ent_iob for token in sentence)
+    ]
+    for number in range(SWAPPED):
+        sentence, text, ents, done = chance.choice(prose), "", [], 0
+        for ent in sentence.ents:
+            name = chance.choice(pools.get(ent.label_, [ent.text]))
+            text += sentence.text[done : ent.start_char] + name
+            ents.append(Entity(len(text) - len(name), len(text), ent.label_))
+            done = ent.end_char
+        doc = record_to_doc(nlp, Record(text + sentence.text[done:].rstrip(), ents=ents))
+        yield doc if number % 3 else lower_case(doc)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("assets", type=Path)
@@ -91,6 +122,8 @@ def main() -> None:
     for name, docs in corpora.items():
         DocBin(docs=[*docs, *variants(docs)]).to_disk(args.output / "all" / f"{name}.spacy")
         print(f"{name}: {sum(len(doc.ents) for doc in docs):,} names")
+    swapped = with_other_names(nlp, [doc for docs in corpora.values() for doc in docs])
+    DocBin(docs=swapped).to_disk(args.output / "all" / "swapped.spacy")
 
 
 if __name__ == "__main__":

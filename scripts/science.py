@@ -43,11 +43,15 @@ class Recipe:
         return self._resolver(f"fold_{fold}/resolver", _gold(fold), self.source(), 640, {})
 
     def pipeline(self, fold: int) -> Path:
-        name, gold, resolver = f"fold_{fold}", _gold(fold), self.resolver(fold)
+        return self.finished(fold, "pipeline", _gold(fold), {})
+
+    def finished(self, fold: int, kind: str, corpus: Path, more: dict[str, Any]) -> Path:
+        """The fold's student, trained on this corpus."""
+        name, resolver = f"fold_{fold}", self.resolver(fold)
         large = {"paths.encoder": ROBERTA}
-        teacher = self._tagger(f"{name}/teacher", gold, resolver, None, 800, large)
+        teacher = self._tagger(f"{name}/teacher", _gold(fold), resolver, None, 800, large)
         student = self._student(name, [teacher], resolver, self.first_student(), 250, 0.001)
-        return self._tagger(f"{name}/pipeline", gold, resolver, student, 400, {})
+        return self._tagger(f"{name}/{kind}", corpus, resolver, student, 400, more)
 
     def _student(
         self,

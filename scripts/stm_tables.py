@@ -3,24 +3,23 @@ ones, as in Dai et al.'s Figure 4."""
 
 import argparse
 import random
+import shutil
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-import coref_tables
 import runs
+import science
 import spacy
 
 from spacy_corefner.bundled import SMALL
 from spacy_corefner.records.record import Record
 
 FOLDS = range(5)
-NOISES = (0, 25, 50, 75, 100)
-MODEL = "components.coref_ner.model"
+NOISES = (0, 50, 100)
 SHIFTS = [shift for shift in range(-5, 6) if shift]
-(TRANSFER,) = (row for row in coref_tables.ROWS if row.name == "stm-transfer")
 
 
 def with_noise(record: Record, noise: int, nlp: spacy.Language) -> Record:
@@ -39,33 +38,34 @@ def with_noise(record: Record, noise: int, nlp: spacy.Language) -> Record:
     return replace(record, clusters=[group for group in clusters if len(group) > 1])
 
 
-def train_and_score(fold: int, kind: str | int, encoder: str, gpu: int) -> dict[str, Any]:
-    """`kind` is none, predicted, or the share of noise in gold clusters."""
-    corpus, name = Path("corpus", f"stm/fold_{fold}"), run_name(fold, kind, encoder)
-    resolver = Path("training", resolver_run(fold, encoder), "model-last")
-    settings: dict[str, Any] = {"paths.resolver": resolver, "paths.encoder": encoder}
-    if kind == "none":
-        settings |= {f"{MODEL}.layer": "none", f"{MODEL}.vote_weight": 0.0}
-    elif kind != "predicted":
-        settings |= {f"{MODEL}.vote_weight": 0.0, "components.coref_ner.cluster_dropout": 0.0}
-        nlp = spacy.blank("en")
-        for split in ("train", "dev", "test"):
-            noisy = [with_noise(r, int(kind), nlp) for r in runs.read(corpus / f"{split}.spacy")]
-            runs.write(Path("corpus", name, f"{split}.spacy"), noisy)
-        corpus = Path("corpus", name)
-    settings |= {"paths.train": corpus / "train.spacy", "paths.dev": corpus / "dev.spacy"}
-    model = runs.train("pipeline.cfg", name, gpu, settings)
-    unused = ["concept_collapser", *["coref_resolver"] * (kind != "predicted")]
-    nlp = runs.load(model, exclude=unused)
-    return runs.score(nlp, corpus / "test.spacy", given_clusters=isinstance(kind, int))["entities"]
+def train_and_score(fold: int, kind: str | int, recipe: science.Recipe) -> dict[str, Any]:
+    """`kind` is predicted, none, or the share of noise in gold clusters."""
+    corpus, name = Path("corpus", f"stm/fold_{fold}"), run_name(fold, kind)
+    if kind == "predicted":
+        model = Path("training", name, "model-last")
+        shutil.copytree(recipe.pipeline(fold), model, dirs_exist_ok=True)
+        return runs.score(runs.load(model), corpus / "test.spacy")["entities"]
+    nlp = spacy.blank("en")
+    for split in ("train", "test"):
+        records = runs.read(corpus / f"{split}.spacy")
+        changed = (
+            replace(r, clusters=[]) if kind == "none" else with_noise(r, int(kind), nlp)
+            for r in records
+        )
+        runs.write(Path("corpus", name, f"{split}.spacy"), changed)
+    corpus = Path("corpus", name)
+    settings = {
+        "components.coref_ner.model.vote_weight": 0.0,
+        "components.coref_ner.cluster_dropout": 0.0,
+        "components.coref_ner.clusters": "doc",
+    }
+    model = recipe.finished(fold, str(kind), corpus / "train.spacy", settings)
+    nlp = runs.load(model, exclude=["concept_collapser", "coref_resolver"])
+    return runs.score(nlp, corpus / "test.spacy", given_clusters=True)["entities"]
 
 
-def run_name(fold: int, kind: str | int, encoder: str) -> str:
-    return f"stm/{Path(encoder).name}/{kind}/fold_{fold}"
-
-
-def resolver_run(fold: int, encoder: str) -> str:
-    return coref_tables.run_name(TRANSFER, f"stm/fold_{fold}", "general", encoder)
+def run_name(fold: int, kind: str | int) -> str:
+    return f"stm/{SMALL}/{kind}/fold_{fold}"
 
 
 def plot(means: dict[str | int, float], path: Path) -> None:
@@ -84,26 +84,18 @@ def plot(means: dict[str | int, float], path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--encoder", default=SMALL)
+    parser.add_argument("assets", type=Path)
     parser.add_argument("--gpu-id", type=int, default=-1)
     args = parser.parse_args()
-    encoder, gpu = args.encoder, args.gpu_id
-    resolve = partial(
-        coref_tables.train_and_score, TRANSFER, source="general", encoder=encoder, gpu=gpu
-    )
-    runs.finish(
-        {resolver_run(fold, encoder): partial(resolve, f"stm/fold_{fold}") for fold in FOLDS}
-    )
+    recipe = science.Recipe(args.assets, args.gpu_id)
     titles = {"predicted": "predicted clusters", "none": "no clusters"}
     titles |= {noise: f"gold clusters, {noise}% noise" for noise in NOISES}
     pairs = [(fold, kind) for kind in titles for fold in FOLDS]
-    done = runs.finish(
-        {run_name(f, k, encoder): partial(train_and_score, f, k, encoder, gpu) for f, k in pairs}
-    )
+    done = runs.finish({run_name(*pair): partial(train_and_score, *pair, recipe) for pair in pairs})
     rows, means = [], {}
     for kind, title in titles.items():
         f1, differing = (
-            [done[run_name(fold, kind, encoder)][key] for fold in FOLDS]
+            [done[run_name(fold, kind)][key] for fold in FOLDS]
             for key in ("fscore", "inconsistency")
         )
         rows.append([title, runs.percent(f1, spread=True), runs.percent(differing)])
