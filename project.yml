@@ -129,9 +129,9 @@ workflows:
   finetune: [convert-stm, train-finetuned, package-finetuned]
   # These four resume where they stopped.
   coref-tables: [convert-stm, convert-scierc, run-coref-tables]
-  ner-tables: [convert-ner, convert-stm, run-ner-tables, run-stm-tables]
+  ner-tables: [convert-ner, convert-stm, convert-craft, run-ner-tables, run-stm-tables]
   ner-grid: [convert-ner, run-ner-grid]
-  graph-tables: [convert-stm, run-stm-tables, convert-links, score-graph, score-abbreviations]
+  graph-tables: [convert-stm, convert-craft, run-stm-tables, convert-links, score-graph, score-abbreviations]
   resolved-tables: [score-resolved]
   term-tables: [score-terms]
   # Needs the `experimental` extra; see docs/ecosystem.md.
@@ -166,9 +166,8 @@ workflows:
     - convert-source
     - convert-general
     - train-small-general
-    - train-resolver
-    - train-tagger
-    - bundle-science
+    - convert-craft
+    - train-small-science
 
 # A dependency must exist, and a folder's is all its files. A published corpus may be an archive or a
 # folder, and is checked against checksums.json, so that file stands for it.
@@ -369,9 +368,11 @@ commands:
   - name: run-stm-tables
     help: "Train and score the tagger on STM's five folds, with predicted and with noisy clusters"
     script:
-      - "python scripts/stm_tables.py --encoder '${vars.encoder}' --gpu-id ${vars.gpu}"
+      - "python scripts/stm_tables.py '${vars.assets}' --gpu-id ${vars.gpu}"
     deps:
       - "scripts/stm_tables.py"
+      - "scripts/science.py"
+      - "corpus/craft"
       - "scripts/runs.py"
       - "configs/resolver.cfg"
       - "configs/pipeline.cfg"
@@ -383,40 +384,68 @@ commands:
     outputs: ["training/stm", "metrics/stm", "metrics/stm-tables.md", "metrics/noise.svg"]
 
   - name: convert-general
-    help: "Gather CoNLL-2003 and the names in GUM's commercial genres"
+    help: "Gather the names of CoNLL-2003, GUM, Re-DocRED, Universal NER and WNUT"
     script:
       - "python -m spacy_corefner convert '${vars.assets}' --corpus conll2003 -o corpus/conll2003"
-      - "python scripts/gum_names.py '${vars.assets}' --write corpus/general/gum.spacy"
-      - >-
-        python -m spacy_corefner convert corpus/conll2003/train.spacy -o corpus/general/conll.spacy
+      - "python scripts/names_corpus.py '${vars.assets}' corpus/general"
     deps:
+      - "scripts/names_corpus.py"
       - "scripts/gum_names.py"
       - "${vars.assets}/conll2003"
       - "spacy_corefner/corpora/checksums.json"
     outputs: ["corpus/general", "corpus/conll2003/train.spacy", "corpus/conll2003/dev.spacy"]
 
   - name: train-general-tagger
-    help: "Train a tagger on them"
+    help: "Train a tagger on the first two, and then on all of them"
     script:
+      - >-
+        python -m spacy train configs/ner.cfg -o training/general-tagger/first --gpu-id ${vars.gpu}
+        --paths.train corpus/general/first --paths.dev corpus/conll2003/dev.spacy
+        --paths.features features --training.max_steps 2100 --training.eval_frequency 1050
       - >-
         python -m spacy train configs/ner.cfg -o training/general-tagger --gpu-id ${vars.gpu}
-        --paths.train corpus/general --paths.dev corpus/conll2003/dev.spacy
-        --paths.features features --training.max_steps 2100 --training.eval_frequency 1050
+        --paths.train corpus/general/all --paths.dev corpus/conll2003/dev.spacy
+        --paths.start_from training/general-tagger/first/model-last --paths.features features
+        --training.batcher.size 16 --training.max_steps 1500 --training.eval_frequency 750
+        --training.optimizer.learn_rate.initial_rate 0.001
     deps: ["configs/ner.cfg", "corpus/general", "corpus/conll2003/dev.spacy"]
-    outputs: ["training/general-tagger/model-last"]
+    outputs: ["training/general-tagger/first", "training/general-tagger/model-last"]
 
-  - name: score-gum-names
-    help: "Score the general pipeline, a tagger of ner-tables and a peer on GUM's named people, places and organisations"
+  - name: score-general
+    help: "Score the general pipeline on CoNLL-2003, GUM's names, GAP and WinoBias"
     script:
-      - >-
-        python scripts/gum_names.py '${vars.assets}'
-        --score general general-small training/ner/conll2003/best-0/model-last dslim/bert-base-NER
+      - "python scripts/conll_names.py '${vars.assets}' general general-small"
+      - "python scripts/gum_names.py '${vars.assets}' general general-small dslim/bert-base-NER"
+      - "python scripts/pronoun_tests.py '${vars.assets}' general"
     deps:
+      - "scripts/conll_names.py"
       - "scripts/gum_names.py"
+      - "scripts/pronoun_tests.py"
       - "spacy_corefner/corpora/checksums.json"
       - "spacy_corefner/weights/general"
-      - "training/ner/conll2003/best-0/model-last"
-    outputs: ["metrics/gum-names.md"]
+    outputs: ["metrics/conll-names.md", "metrics/gum-names.md", "metrics/pronoun-tests.md"]
+
+  - name: convert-craft
+    help: "Convert CRAFT"
+    script:
+      - "python -m spacy_corefner convert '${vars.assets}' --corpus craft -o corpus/craft"
+    deps: ["spacy_corefner/corpora/checksums.json"]
+    outputs: ["corpus/craft"]
+
+  - name: train-small-science
+    help: "Train the science heads on the small encoder, and make them the package's"
+    script:
+      - "python scripts/science.py '${vars.assets}' --folds 0 --gpu-id ${vars.gpu}"
+      - "python scripts/bundle.py training/science/fold_0/pipeline/model-last science"
+    deps:
+      - "scripts/science.py"
+      - "scripts/bundle.py"
+      - "configs/resolver.cfg"
+      - "configs/pipeline.cfg"
+      - "corpus/craft"
+      - "corpus/stm/fold_0"
+      - "corpus/stm/untested.spacy"
+    outputs: ["training/science/fold_0/pipeline", "spacy_corefner/weights/science/small"]
 
   - name: train-experimental-coref
     help: "Train spacy-experimental's coreference and span resolver on STM"
@@ -628,10 +657,16 @@ commands:
         --corpora.train.augmenter.copies 1 --training.batcher.size 700
         --training.max_steps 600 --training.eval_frequency 600
       - >-
-        python -m spacy train configs/ner.cfg -o training/small-tagger --gpu-id ${vars.gpu}
-        --paths.train corpus/general --paths.dev corpus/conll2003/dev.spacy
+        python -m spacy train configs/ner.cfg -o training/small-tagger/first --gpu-id ${vars.gpu}
+        --paths.train corpus/general/first --paths.dev corpus/conll2003/dev.spacy
         --paths.start_from training/encoder/coref_ner --paths.features features
         --training.max_steps 1000 --training.eval_frequency 1000
+      - >-
+        python -m spacy train configs/ner.cfg -o training/small-tagger --gpu-id ${vars.gpu}
+        --paths.train corpus/general/all --paths.dev corpus/conll2003/dev.spacy
+        --paths.start_from training/small-tagger/first/model-last --paths.features features
+        --training.batcher.size 16 --training.max_steps 1000 --training.eval_frequency 1000
+        --training.optimizer.learn_rate.initial_rate 0.001
       - "python scripts/bundle.py training/small-resolver/model-last general"
       - "python scripts/bundle.py training/small-tagger/model-last general"
     deps:
@@ -645,7 +680,7 @@ commands:
       - "training/encoder/coref_ner"
     outputs:
       - "training/small-resolver/model-last"
-      - "training/small-tagger/model-last"
+      - "training/small-tagger"
       - "spacy_corefner/weights/general/small"
 
   - name: train-finetuned

@@ -80,7 +80,9 @@ def with_other_names(nlp: spacy.Language, docs: list[Doc]) -> Iterator[Doc]:
     chance, names = random.Random(0), defaultdict(set)
     for ent in (ent for doc in docs for ent in doc.ents):
         if ent.label_ != "MISC" and len(ent) < 4 and ent.text.istitle() and ent[0].is_alpha:
-            names[ent.label_].add(ent[0].text if ent.label_ == "PER" and ent.start % 2 else ent.text)
+            names[ent.label_].add(
+                ent[0].text if ent.label_ == "PER" and ent.start % 2 else ent.text
+            )
     pools = {label: sorted(own) for label, own in names.items()}
     prose = [
         sentence
