@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 # The confidence given to a link that rests on a repeated name alone.
 _NAME_LINK = 0.8
-# The factor on "no antecedent" for a pronoun that nearly always has one.
-_NOBODY = 0.3
+# The factors on "no antecedent" for "he" and "she", and for other pronouns that are not empty.
+_NOBODY, _NOTHING = 0.3, 0.6
 # What is set aside for the antecedents that the ranker found negligible.
 _UNLISTED = 0.02
 _THIRD_PERSON = frozenset(["he", "she", "it", "they"])
@@ -94,8 +94,9 @@ class _Linker:
             factors[chain] = agreement(own, chain.traits, share)
             factors[chain] *= UNLIKELY if chain in barred else 1
             shares[chain] = share * factors[chain]
-        refers = is_pronoun and _refers(self.reading, span[0])
-        nobody = max(1 - total, 0) * (_NOBODY if refers else 1)
+        nobody = max(1 - total, 0)
+        if is_pronoun and _refers(self.reading, span[0]):
+            nobody *= _NOBODY if own.sexes else _NOTHING
         whole = sum(shares.values()) + nobody + _UNLISTED if is_pronoun else 1
         best = max(shares, key=shares.__getitem__)
         if (share := shares[best] / whole) and share >= self.threshold:
