@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, takewhile
 from typing import Any
 
 import ijson
@@ -27,7 +27,8 @@ _ONE_VALUE = (
     rf'\s*(?:\[\s*[{{\]n]|\{{(?:.*[\[{{])? *\n|\{{.*\n\s*[]}},"]|\{{.*\}} *\{{"'
     rf'|\{{.*"{_HOLDS}"\s*:\s*\[(?!.*\}} *\n))'
 )
-_GIVEN = object()  # stands for a list whose records have been given
+_STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+_TEXT_KEY = r'"(?:text|[Aa]bstract\w*)" ?:'
 # Python writes a missing value as NaN, which is not JSON.
 _DECODER = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else float(name))
 _NAN = re.compile(r'(?<=[^\\\s:,\[{]")(\s*:\s*)(?:NaN|-?Infinity)\b')
@@ -38,10 +39,8 @@ def read_values(source: Source) -> Values:
     named = (source.options.text_field or "text").split(".")[0]
     own = re.compile(f"{_OWN}|{re.escape(named)}")
     if re.match(_ONE_VALUE, source.head):
-        events = _events(source)
-        for event in events:
-            if (rest := (yield from _reply(event, events, own))) is not _GIVEN:
-                yield from _unwrapped(event[0], rest, own)
+        for first in (events := _events(source)):
+            yield from _unwrapped(first[0], (yield from _reply(first, events, own)), own)
     else:
         for line, text in source.lines():
             yield from _unwrapped(line, parse(text), own) if text.strip() else ()
@@ -82,46 +81,46 @@ def _unwrapped(line: int, value: Any, own: re.Pattern[str]) -> Values:
 
 
 def _reply(first: Event, events: Iterator[Event], own: re.Pattern[str], depth: int = 0) -> Any:
-    """Yield the records of a reply's list as they come. Return any other value whole."""
+    """Yield the records of a reply's list as they come, and return the rest, with no records."""
     event = next(events) if first[1].startswith("start") else first
     if first[1] == "start_array" and (event[1] == "start_map" or not depth):
-        while event[1] != "end_array":
-            yield from _unwrapped(event[0], _built(event, events), own)
-            event = next(events)
-        return _GIVEN
+        for item in takewhile(lambda item: item[1] != "end_array", chain([event], events)):
+            yield from _unwrapped(item[0], _built(item, events), own)
+        return []
     if first[1] != "start_map" or depth > 2:
         return _built(first, chain([event], events))
-    record: dict[str, Any] = {}
-    while event[1] != "end_map":
-        if re.fullmatch(_HOLDS, event[2]) and not any(map(own.fullmatch, record)):
-            record[event[2]] = yield from _reply(next(events), events, own, depth + 1)
+    rest: dict[str, Any] = {}
+    for _, _, key in takewhile(lambda key: key[1] != "end_map", chain([event], events)):
+        if re.fullmatch(_HOLDS, key) and not any(map(own.fullmatch, rest)):
+            rest[key] = yield from _reply(next(events), events, own, depth + 1)
         else:
-            record[event[2]] = _built(next(events), events)
-        event = next(events)
-    return next((v for v in record.values() if v is _GIVEN or isinstance(v, Exception)), record)
+            rest[key] = _built(next(events), events)
+    return next((value for value in rest.values() if isinstance(value, Exception)), rest)
 
 
 def _built(first: Event, events: Iterator[Event]) -> Any:
     """The value that starts with this event, or the limit that it is over."""
-    builder, problem, depth, length = ijson.ObjectBuilder(), None, 0, 0
+    builder, depth, length, deepest = ijson.ObjectBuilder(), 0, 0, 0
     for _, kind, value in chain([first], events):
-        depth += kind.startswith("start") - kind.startswith("end")
+        deepest = max(deepest, depth := depth + _STEPS.get(kind, 0))
         length += 1 + (len(value) if isinstance(value, str) else 0)
-        if length > LONGEST_RECORD or depth > DEEPEST_NESTING:
-            problem = CorefnerError(TOO_LONG if length > LONGEST_RECORD else TOO_DEEP)
-        elif not problem:
+        if length <= LONGEST_RECORD and deepest <= DEEPEST_NESTING:
             builder.event(kind, float(value) if isinstance(value, Decimal) else value)
         if not depth:
             break
-    return problem or builder.value
+    problem = TOO_LONG if length > LONGEST_RECORD else TOO_DEEP * (deepest > DEEPEST_NESTING)
+    return CorefnerError(problem) if problem else builder.value
 
 
 def _events(source: Source) -> Iterator[Event]:
     found = ijson.sendable_list()
     parser, line, waiting = ijson.basic_parse_coro(found, multiple_values=True), 1, 0
     chunks = (_NAN.sub(r"\1null", chunk) for chunk in source.chunks())
+    # A piece holds at most one record's text, so those that are left after a fault can be counted.
+    marked = (re.sub(_TEXT_KEY, "\r\\g<0>", chunk).replace("\n", "\n\r") for chunk in chunks)
+    pieces = (piece for chunk in marked for piece in chunk.split("\r"))
     try:
-        for piece in (piece for chunk in chunks for piece in re.findall(".*\n|.+", chunk)):
+        for piece in pieces:
             parser.send(piece.removeprefix("\ufeff").encode() or b" ")
             if (waiting := 0 if found else waiting + len(piece)) > 2 * LONGEST_RECORD:
                 raise source.stopped(line, f"a value has over {LONGEST_RECORD:,} characters")
@@ -131,5 +130,7 @@ def _events(source: Source) -> Iterator[Event]:
         parser.close()
     except (ijson.JSONError, UnicodeError, ArithmeticError, SystemError) as error:
         yield from ((line, kind, value) for kind, value in found)
-        cause = "cut short" if "premature" in str(error) else "not valid JSON"
-        raise source.stopped(line, f"this file is {cause}") from error
+        rest = sum(bool(re.match(_TEXT_KEY, piece)) for piece in pieces)
+        cause = f"this record is not valid JSON, and {rest:,} texts follow the fault"
+        cause = "this file is cut short" if "premature" in str(error) else cause
+        raise source.stopped(line, cause) from error

@@ -5,29 +5,28 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from .delimited import split_rows
-from .source import OLD_OFFICE, ZIP, open_source
+from .delimited import Row, split_rows
+from .source import OLD_OFFICE, ZIP, Source, open_source
 from .workbook import read_sheets
 
 
 def read_list(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Each row's number and stripped cells, but for empty rows and comments, which start with #."""
-    for number, row in _rows(path):
-        if any(cells := [cell.strip() for cell in row]) and not row[0].startswith("#"):
-            yield number, cells
-
-
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     with open_source(path) as source:
-        if source.first_bytes.startswith((ZIP, OLD_OFFICE)):
-            yield from (row for each in read_sheets(source) if each.visible for row in each.rows)
-            return
-        lines = [line for line in source.lines() if not re.match("#|sep=.$|\\s*$", line[1])]
-        # A name may hold a comma, so the comma has to part more lines than the others to win.
-        unquoted = [re.sub('"[^"]*"', "", text) for _, text in lines]
-        usual = max(";,|", key=lambda mark: sum(mark in text for text in unquoted))
-        for separator, run in groupby(lines, lambda line: "\t" if "\t" in line[1] else usual):
-            for number, row in split_rows(source, run, separator, lambda c: len(c) > 1, True):
-                if isinstance(row, str):
-                    raise source.error(number, f"not a line of CSV: {row}")
-                yield number, row
+        for number, row in _rows(source):
+            if isinstance(row, str):
+                raise source.error(number, f"not a line of CSV: {row}")
+            if any(cells := [cell.strip() for cell in row]) and not row[0].startswith("#"):
+                yield number, cells
+
+
+def _rows(source: Source) -> Iterator[Row]:
+    if source.first_bytes.startswith((ZIP, OLD_OFFICE)):
+        yield from (row for each in read_sheets(source) if each.visible for row in each.rows())
+        return
+    lines = [line for line in source.lines() if not re.match("#|sep=.$|\\s*$", line[1])]
+    # A name may hold a comma, so the comma has to part more lines than the others to win.
+    unquoted = [re.sub('"[^"]*"', "", text) for _, text in lines]
+    usual = max(";,|", key=lambda mark: sum(mark in text for text in unquoted))
+    for separator, run in groupby(lines, lambda line: "\t" if "\t" in line[1] else usual):
+        yield from split_rows(source, run, separator, lambda cells: len(cells) > 1, True)

@@ -1,19 +1,20 @@
 """A file or a pipe, gzipped or not, as bytes and as text."""
 
-import codecs
 import gzip
 import io
-import math
+import json
 import re
+import shutil
 import sys
 import tempfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain
+from itertools import filterfalse
+from math import inf
 from pathlib import Path
 from typing import IO, Any
 
@@ -24,16 +25,14 @@ from .limits import LONGEST_RECORD, TOO_DENSE, TOO_LONG, largest_unpacked
 
 STDIN = Path("-")
 ZIP, OLD_OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
-_BLOCK, _PACKED = 1 << 17, 1 << 13  # the second is as far as gzip may read ahead
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_BLOCK = 1 << 17
 _CONTROL = re.compile("[\0-\10\16-\31\34-\37]")
 _NOT_TEXT = {
     OLD_OFFICE: "this is a locked or damaged workbook, or another Office file; save it as .xlsx",
     ZIP: "this is a damaged workbook, a zip archive or another Office file; unpack it, or save it "
     "as .xlsx, .csv, .pdf or .txt",
     b"{\\rtf": "this is rich text (RTF); save it as plain text",
-    b"": "this is a binary or damaged file; bring an export (RIS, BibTeX, CSV), a PDF or plain "
-    "text. If it is UTF-16 with no byte order mark, give --encoding utf-16-le",
+    b"": "this is a binary or damaged file; bring an export (RIS, BibTeX, CSV), a PDF or text",
 }
 
 
@@ -51,21 +50,38 @@ class Options:
     abstract_only: bool = False
 
 
+class _Counted(io.RawIOBase):
+    """Bytes as they are taken. Those that are unpacked may outgrow the packed only so far."""
+
+    def __init__(self, stream: io.BufferedIOBase, packed: "_Counted | None" = None) -> None:
+        self.stream, self.packed, self.size = stream, packed, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self.size += (size := self.stream.readinto(buffer))
+        if self.packed and self.size > largest_unpacked(self.packed.size):
+            raise OSError(f"{TOO_DENSE}; if it is sound, unpack it first")
+        return size
+
+
 class Source:
     """One input, which can be read once. Its first bytes can be looked at before that."""
 
-    def __init__(self, path: Path, stream: IO[bytes], options: Options) -> None:
+    def __init__(self, path: Path, file: Any, options: Options) -> None:
         self.path, self.options = path, options
         self.name = "<stdin>" if path == STDIN else str(path)
+        self.is_file = path != STDIN and path.is_file()
         # What the user should hear of, though it is no error, and how often it came up.
         self.notes: set[str] = set()
         self.counts: Counter[Any] = Counter()
-        self._stream, self._ahead, self._taken = stream, stream.read(_BLOCK), 0
-        self.gzipped = self._ahead.startswith(b"\x1f\x8b")
-        plain = chain([self._ahead], iter(partial(stream.read, _BLOCK), b""))
-        blocks = self._unpacked() if self.gzipped else plain
-        self.first_bytes = next(blocks, b"")
-        self._blocks = chain([self.first_bytes], blocks)
+        self._stream = io.BufferedReader(file, _BLOCK)
+        self._is_gzip = self._stream.peek().startswith(b"\x1f\x8b")
+        if self._is_gzip:
+            unpacked = gzip.GzipFile(fileobj=(packed := _Counted(self._stream)))
+            self._stream = io.BufferedReader(_Counted(unpacked, packed), _BLOCK)
+        self.first_bytes = self._stream.peek()
 
     def error(self, line: int | None, cause: object) -> CorefnerError:
         return CorefnerError(f"{self.name}:{line}: {cause}" if line else f"{self.name}: {cause}")
@@ -76,97 +92,86 @@ class Source:
     def not_text(self) -> CorefnerError:
         return self.error(None, _NOT_TEXT[next(filter(self.first_bytes.startswith, _NOT_TEXT))])
 
-    def read(self, size: int) -> bytes:
-        """The packed bytes, which are counted as gzip takes them."""
-        size = min(size, _PACKED)
-        data = self._ahead[self._taken : self._taken + size]
-        data += self._stream.read(size - len(data))
-        self._taken += len(data)
-        return data
-
-    def _unpacked(self) -> Iterator[bytes]:
-        with gzip.GzipFile(fileobj=self, mode="rb") as file:  # type: ignore[call-overload]
-            while data := file.read(largest_unpacked(0) + 1):
-                if file.tell() > largest_unpacked(self._taken - _PACKED):
-                    raise self.error(None, f"{TOO_DENSE}; if it is sound, unpack it first")
-                yield from (data[i : i + _BLOCK] for i in range(0, len(data), _BLOCK))
-
-    def _encoding(self, block: bytes) -> str:
+    @cached_property
+    def _encoding(self) -> str:
+        """By the first block that is not all ASCII. A pipe shows only its first."""
+        with open_source(self.path) if self.is_file else nullcontext() as again:
+            blocks = iter(partial(again._stream.read, _BLOCK), b"") if again else ()
+            block = next(filterfalse(bytes.isascii, blocks), self.first_bytes)
         # A full block may end within a character; two ASCII bytes do not.
         whole = len(block) == _BLOCK and re.match(rb"(?s)(?:....)*..[\0-\x7f]{2}", block)
-        # With no sample to judge the language by, the first encoding that fits is the best.
-        found = from_bytes(
-            whole[0] if whole else block, 1, 1, math.inf, _ENCODINGS, preemptive_behaviour=False
-        ).best()
+        allowed = [json.detect_encoding(self.first_bytes).removesuffix("-sig"), "cp1252"]
+        # The first that fits. If it may judge the language, it takes short files for Chinese.
+        found = from_bytes(whole[0] if whole else block, 1, 1, inf, allowed, None, False).best()
         if self.options.encoding and not (found and found.bom):
             return self.options.encoding
         if found and found.encoding == "cp1252":
             self.notes.add("not UTF-8, so read as Windows-1252; if it is another, give --encoding")
-        return found.encoding if found else "utf-8"  # whose decoder will name the line
+        return found.encoding if found else "utf_8"
 
     @cached_property
     def head(self) -> str:
         """How the text starts. It is an error if this is no text."""
-        head = self.first_bytes.decode(self._encoding(self.first_bytes), "replace")
+        head = self.first_bytes.decode(self._encoding, "replace")
         # A stray NUL is damage to one record. Compressed data has one byte in 256.
         binary = "\0" in head[:16] or len(_CONTROL.findall(head)) > len(head) / 20 + 1
         if binary or self.first_bytes.startswith(tuple(filter(None, _NOT_TEXT))):
             raise self.not_text()
         return re.sub("\r\n?", "\n", head.replace("\ufeff", ""))
 
-    def chunks(self, translate: bool = True) -> Iterator[str]:
-        """The text in pieces. ASCII says nothing of the encoding, so the first other block does."""
+    def _read(self, take: Callable[[IO[str]], str], newline: str | None = None) -> Iterator[str]:
         self.head  # noqa: B018 (it refuses what is not text)
-        newlines = io.IncrementalNewlineDecoder(None, translate)
-        decoder, line, rest = None, 1, ""
-        for block in chain(self._blocks, [b""]):
-            if decoder is None and (self.options.encoding or not block.isascii()):
-                decoder = codecs.getincrementaldecoder(encoding := self._encoding(block))()
-            try:
-                text = decoder.decode(block, not block) if decoder else block.decode()
-            except UnicodeDecodeError as error:
-                good = error.object[: error.start].decode(encoding, "ignore")
-                yield rest + newlines.decode(good)
-                cause = f"this is not {encoding.upper().replace('_', '-')} text (see --encoding)"
-                raise self.stopped(line + good.count("\n"), cause) from error
-            line += text.count("\n")
-            text = rest + newlines.decode(text, not block)
-            # A piece ends after a tag, an item or a line, so that no pattern need span two.
-            end = max(text.rfind(mark, -4096) for mark in ">,\n") + 1 if block else 0
-            yield text[: end or None]
-            rest = text[end:] if end else ""
+        file, line = io.TextIOWrapper(self._stream, self._encoding, newline=newline), 1
+        try:
+            while piece := take(file):
+                line += piece.count("\n")
+                # Files that were joined with `cat` have marks in the middle.
+                yield piece.removeprefix("\ufeff")
+        except UnicodeDecodeError as error:
+            bad = line + error.object[: error.start].count(b"\n")
+            name = self._encoding.upper().replace("_", "-")
+            raise self.stopped(line, f"line {bad} is not {name} text (see --encoding)") from error
+
+    def chunks(self) -> Iterator[str]:
+        """Each ends after a tag, an item or a line, so that no pattern need span two."""
+
+        def take(file: IO[str]) -> str:
+            text = file.read(_BLOCK)
+            while text[-1:] not in ">,\n" and len(text) < 2 * _BLOCK and (more := file.read(1)):
+                text += more
+            return text
+
+        return self._read(take)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines without their ends. Of one over the limit, enough to show that it is."""
-        number, rest = 1, ""
-        for chunk in self.chunks():
-            first, *lines = chunk.split("\n")
-            *lines, rest = [rest + first if len(rest) <= LONGEST_RECORD else rest, *lines]
-            # Files that were joined with `cat` have marks in the middle.
-            yield from enumerate((line.removeprefix("\ufeff") for line in lines), number)
-            number += len(lines)
-        if rest:
-            yield number, rest.removeprefix("\ufeff")
+
+        def take(file: IO[str]) -> str:
+            line = rest = file.readline(LONGEST_RECORD + 2)
+            while len(rest) > LONGEST_RECORD and not rest.endswith("\n"):
+                rest = file.readline(LONGEST_RECORD + 2)
+            return line
+
+        return enumerate((line.removesuffix("\n") for line in self._read(take)), 1)
 
     def text(self) -> str:
         """The whole file, with its line ends as they are and without its byte order mark."""
-        text = ""
-        for chunk in self.chunks(translate=False):
-            if len(text := text + chunk) > LONGEST_RECORD:
-                raise self.error(None, TOO_LONG)
+        text = next(self._read(lambda file: file.read(LONGEST_RECORD + 2), ""), "")
+        if len(text) > LONGEST_RECORD:
+            raise self.error(None, TOO_LONG)
         if text.count("\0") > len(text) / 1000 + 1:
             raise self.not_text()
-        return text.removeprefix("\ufeff")
+        return text
 
     @contextmanager
     def as_file(self) -> Iterator[Path]:
         """A plain file with these bytes, for a reader that needs one."""
-        if self.path != STDIN and self.path.is_file() and not self.gzipped:
+        if self.is_file and not self._is_gzip:
             yield self.path
             return
         with tempfile.TemporaryDirectory(prefix="corefner-") as folder:
             with (copy := Path(folder, "input")).open("wb") as file:
-                file.writelines(self._blocks)
+                shutil.copyfileobj(self._stream, file)
             yield copy
 
 

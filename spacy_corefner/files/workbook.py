@@ -1,11 +1,11 @@
 """The sheets of a workbook, through calamine."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 from zipfile import ZipFile
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from ..errors import CorefnerError
 from .limits import TOO_DENSE, largest_unpacked
 from .source import ZIP, Source
 
@@ -13,26 +13,29 @@ from .source import ZIP, Source
 class Sheet(NamedTuple):
     name: str
     visible: bool
-    rows: list[tuple[int, list[str]]]  # those that are not empty, with their numbers
+    cells: CalamineSheet
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Those that are not empty, with their numbers."""
+        rows = enumerate(self.cells.iter_rows() if self.cells.start else (), 1)
+        return ((number, list(map(_cell, row))) for number, row in rows if any(row))
 
 
 def read_sheets(source: Source) -> list[Sheet]:
-    sheets = []
     with source.as_file() as path, path.open("rb") as file:
         try:
             parts = ZipFile(path).infolist() if source.first_bytes.startswith(ZIP) else []
-            if any(part.file_size > largest_unpacked(part.compress_size) for part in parts):
-                raise source.error(None, f"{TOO_DENSE}; if it is sound, save it as .csv")
-            book = CalamineWorkbook.from_filelike(file)
-            for about in book.sheets_metadata:
-                values = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
-                rows = [(n, list(map(_cell, row))) for n, row in enumerate(values, 1) if any(row)]
-                sheets.append(Sheet(about.name, about.visible == SheetVisibleEnum.Visible, rows))
-        except (CorefnerError, KeyboardInterrupt):
+            if all(part.file_size <= largest_unpacked(part.compress_size) for part in parts):
+                book = CalamineWorkbook.from_filelike(file)
+                shown = {
+                    s.name: s.visible == SheetVisibleEnum.Visible for s in book.sheets_metadata
+                }
+                return [Sheet(name, shown[name], book.get_sheet_by_name(name)) for name in shown]
+        except KeyboardInterrupt:
             raise
         except BaseException as error:  # a panic in calamine is no Exception
             raise source.not_text() from error
-    return sheets
+    raise source.error(None, f"{TOO_DENSE}; if it is sound, save it as .csv")
 
 
 def _cell(value: object) -> str:

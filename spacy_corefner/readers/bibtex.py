@@ -13,7 +13,7 @@ from ..errors import CorefnerError
 from ..files.limits import DEEPEST_NESTING, LONGEST_RECORD, TOO_DEEP, TOO_LONG
 from ..files.source import Source
 from ..records.record import Record
-from ..text.latex import find_formulas, with_accents
+from ..text.latex import unescaped
 from .fields import fold, to_paper
 
 # Reference managers also write types of several words: `@Journal Article{`.
@@ -24,16 +24,6 @@ _FIELD = re.compile(r"(?m)^[ \t,]*+[\w-]+\s*=\s*[{\"]")
 _REST = re.compile(r"(?s),.*=|(?![}@])[^=\n]*\}")
 _PART = r'\{_*\}|"[^"]*"|[^\s#{}"]+'
 _BRACES = "the braces or quotes of this entry do not pair up, or a comma is missing"
-_SYMBOLS = {
-    **{"textless": "<", "textgreater": ">", "textbackslash": "\\", "textasciitilde": "~"},
-    **{"textendash": "–", "textemdash": "—", "textcopyright": "©", "copyright": "©"},
-    **{"textquoteright": "’", "textquoteleft": "‘", "textquotesingle": "'", "textdegree": "°"},
-    **{"ss": "ß", "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "aa": "å", "AA": "Å", "ae": "æ"},
-}
-_ESCAPE = re.compile(r"\{\\([%&#_$])\}|\\([%&#_$])|\{([\[\]]|''|``)\}")
-_SYMBOL = re.compile(rf"\{{\\({'|'.join(_SYMBOLS)})\}}|\\({'|'.join(_SYMBOLS)})(?:\{{\}}|\b ?)")
-# Braces that keep a word's capitals, and are no command's argument.
-_PROTECTED = re.compile(r"(\\[A-Za-z]+|[\\^_}])?\{+([^\W\d_][^{}\\]{0,80})\}+")
 
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # we report its failures
 
@@ -105,27 +95,8 @@ def _value(value: str, macros: dict[str, str]) -> str:
 
 
 def _field(field: Field, macros: dict[str, str]) -> str | list[str]:
-    value = _unescape(_value(field.value, macros))
-    return re.split(r"\s+and\s+", value) if field.key.lower() == "author" else value
-
-
-def _unescape(value: str) -> str:
-    """Undo the wrapping, and the escapes outside formulas. Other LaTeX stays."""
-    value = " ".join(filter(None, map(str.strip, value.split("\n"))))
-    if "{" not in value and "\\" not in value:
-        return value
+    value = " ".join(filter(None, map(str.strip, _value(field.value, macros).split("\n"))))
     if value.startswith("{") and _parts(value) == [value]:  # Web of Science doubles its braces
         value = value[1:-1]
-    parts = []
-    position = 0
-    for start, end in [*find_formulas(value), (len(value), len(value))]:
-        prose = _ESCAPE.sub(lambda m: m[m.lastindex or 0], value[position:start])
-        prose = _PROTECTED.sub(_unprotected, with_accents(prose))
-        parts += [_SYMBOL.sub(lambda m: _SYMBOLS[m[1] or m[2]], prose), value[start:end]]
-        position = end
-    return "".join(parts)
-
-
-def _unprotected(match: re.Match[str]) -> str:
-    balanced = match[0].count("{") == match[0].count("}")
-    return match[2] if balanced and not match[1] and not match[2].islower() else match[0]
+    value = unescaped(value)
+    return re.split(r"\s+and\s+", value) if field.key.lower() == "author" else value

@@ -43,21 +43,26 @@ _NAMES = {
     # These hold a DOI in some exports, and anything in others.
     "link": "l3 m3 aid lid ur url link links lk l1 l2 identifier dc.identifier %u",
     "note": "note notes n1 %z",
+    **{"scopus": "eid link url ur %u", "wos": "ut ut(uniquewosid) uniqueid an %m", "eric": "oid"},
+    **{"pmid": "pmid pubmedid pm", "dimensions": "publicationid"},
+    **{"openalex": "openalex", "arxiv": "arxiv"},
 }
 NAMES = {field: tuple(map(fold, names.split())) for field, names in _NAMES.items()}
 # The objects in JSON that a name reaches into.
 STEMS = {fold(n.rsplit(".", i)[0]) for v in _NAMES.values() for n in v.split() for i in (1, 2, 3)}
-# What a service calls its own ids, and how they look.
+# How a service's own id looks.
 SERVICES = {
-    "scopus": (("eid", "link", "url", "ur", "%u"), re.compile(r"(2-s2\.0-\d+)")),
-    "wos": (("ut", "ut(uniquewosid)", "uniqueid", "an", "%m"), re.compile(r"^(?:WOS|ISI):(\w+)$")),
-    "pmid": (("pmid", "pubmedid", "pm"), re.compile(r"^([1-9]\d*)$")),
-    "dimensions": (("publicationid",), re.compile(r"^(pub\.\d+)$")),
-    "openalex": (("openalex",), re.compile(r"(W\d+)$")),
-    "arxiv": (("arxiv",), re.compile(r"(?:abs/|^)([\w.-]+?(?:/\d+)?)(?:v\d+)?$")),
-    "eric": (("oid",), re.compile(r"^(E[JD]\d+)$")),
+    "scopus": re.compile(r"(2-s2\.0-\d+)"),
+    "wos": re.compile(r"^(?:WOS|ISI):(\w+)$"),
+    "pmid": re.compile(r"^([1-9]\d*)$"),
+    "dimensions": re.compile(r"^(pub\.\d+)$"),
+    "openalex": re.compile(r"(W\d+)$"),
+    "arxiv": re.compile(r"(?:abs/|^)([\w.-]+?(?:/\d+)?)(?:v\d+)?$"),
+    "eric": re.compile(r"^(E[JD]\d+)$"),
 }
-KNOWN = {"id", "domain"}.union(*NAMES.values(), *(names for names, _ in SERVICES.values()))
+KNOWN = {"id", "domain"}.union(*NAMES.values())
+# The first release found no title or DOI under these names, so they have no part in an id.
+_LATE = re.compile(r"(?i)\w[.,:]|title.?primary|paper.?title|doi.?url|article.?doi|digital.?object")
 # What a document record calls its own fields. Another column of such a name must not pass for one.
 _RESERVED = {"id", "title", "domain", "doi", "year", "source", "text", "abstract", "resolved"}
 _RESERVED |= {"ents", "clusters", "concepts", "mentions", "authors", "keywords", "citations"}
@@ -66,14 +71,14 @@ _PLACEHOLDER = re.compile(
     r"|not available|#?n/?a|nan|null|none|-*)\.?[\])]?\.?",
     re.IGNORECASE,
 )
-_ONLY_DOI = re.compile(r"(?i)(?:doi:? ?|info:doi/|\S*doi\.org/)?10\.\d+(?:/|%2F)\S+")
-_CITED = re.compile(r"(?i)(?:cited by|times cited[^:\d]*) ?:? ?(\d+)")
+ONLY_DOI = re.compile(r"(?i)(?:doi:? ?|info:doi/|\S*doi\.org/)?10\.\d+(?:/|%2F)\S+")
+_CITED = re.compile(r"(?i)(?:cited by|times cited[^:\d]*) ?:? ?(\d{1,9})")
 # How an unread field looks if it holds one of these: by its name and value, as "name=value".
 _LOOKS = {
-    "DOI": re.compile(f"(?i).*=(?:{_ONLY_DOI.pattern[4:]})$"),
-    "Year": re.compile(r"(?i).*=(?:19|20)\d\d$|[^=]*(?:year|publi)[^=]*=.*\b(?:19|20)\d\d\b"),
-    "Title": re.compile(r"(?i)(?![^=]*(?:journal|source))[^=]*(?:t[ií]t(?:le|el|re|ulo)|headline)"),
-    "Source": re.compile(r"(?i)[^=]*(?:journal|venue|periodical|source|outlet)[^=]*=[^\W\d]"),
+    "DOI": re.compile(f"(?i).*=(?:{ONLY_DOI.pattern[4:]})$"),
+    "year": re.compile(r"(?i).*=(?:19|20)\d\d$|[^=]*(?:year|publi)[^=]*=.*\b(?:19|20)\d\d\b"),
+    "title": re.compile(r"(?i)(?![^=]*(?:journal|source))[^=]*(?:t[ií]t(?:le|el|re|ulo)|headline)"),
+    "source": re.compile(r"(?i)[^=]*(?:journal|venue|periodical|source|outlet)[^=]*=[^\W\d]"),
 }
 _SAMPLE = 200
 
@@ -86,56 +91,60 @@ def text_names(options: Options) -> tuple[str, ...]:
     return (fold(options.text_field),) if options.text_field else NAMES["text"]
 
 
+@lru_cache(maxsize=1024)
+def _keys(keys: tuple[str, ...], options: Options, own_id: str) -> dict[str, list[str]]:
+    """Those that may hold each field, the likeliest first."""
+    folded = {fold(key): key for key in reversed(keys)}
+    asked = {"id": options.id_field or own_id, "domain": options.domain_field or "domain"}
+    names = NAMES | {"text": text_names(options)} | {k: (fold(v),) for k, v in asked.items()}
+    return {field: [folded[n] for n in each if n in folded] for field, each in names.items()}
+
+
 def to_paper(
     fields: Fields, source: Source, line: int | None, own_id: str = "", keep: bool = False
 ) -> Record:
     """`own_id` names the field that holds the user's id. With `keep`, unread fields are kept."""
-    options = source.options
-    unread = {name: value for name, value in fields.items() if value and str(value).strip()}
-    keys = {fold(name): name for name in reversed(unread)}
+    unread = {k: v for k, v in fields.items() if (v.strip() if isinstance(v, str) else v)}
+    keys, late = _keys(tuple(unread), source.options, own_id), set()
 
-    def take(names: tuple[str, ...], convert: Callable[[str], Any] = _squeezed) -> Any:
-        for key in (keys[name] for name in names if name in keys):
+    def take(
+        field: str, convert: Callable[[str], Any] = lambda text: " ".join(text.split())
+    ) -> Any:
+        for key in keys[field]:
             for value in [each] if isinstance(each := fields[key], str) else each:
                 if (found := convert(value.strip())) not in (None, ""):
-                    unread.pop(key, None)
+                    if field not in ("link", "note", *SERVICES):  # which say more than we take
+                        unread.pop(key, None)
+                    late.update([field] * bool(_LATE.search(key)))
                     return found
         return None
 
-    text = take(text_names(options), lambda text: None if is_missing(text) else text) or ""
-    record = (Record if text else NoAbstract)(text)
-    record.place = f"{source.name}:{line}" if line else source.name
-    record.title, record.source = take(NAMES["title"]), take(NAMES["source"])
-    record.doi, record.year = take(NAMES["doi"], to_doi), take(NAMES["year"], to_year)
-    record.domain = take((fold(options.domain_field or "domain"),))
+    text = take("text", lambda text: None if is_missing(text) else text) or ""
+    place = f"{source.name}:{line}" if line else source.name
+    record = (Record if text else NoAbstract)(text, take("id"), place=place, late=late)
+    record.title, record.source, record.domain = take("title"), take("source"), take("domain")
+    record.doi, record.year = take("doi", to_doi), take("year", to_year)
+    if not record.doi and (link := take("link", ONLY_DOI.fullmatch)):
+        record.doi, record.late = to_doi(link[0]), late | {"doi"}
+    if not record.id:
+        ids = (f"{s}:{m[1]}" for s, form in SERVICES.items() if (m := take(s, form.search)))
+        record.id = ("doi" not in record.late and record.doi) or next(ids, None)
+        record.id_kind = "paper"
     for name, convert in (("authors", to_authors), ("keywords", to_keywords)):
-        if key := next((keys[each] for each in NAMES[name] if each in keys), None):
-            record.extra[name] = convert(unread.pop(key, ""))
-    record.extra["citations"] = take(NAMES["citations"], to_count)
-    own = take((fold(options.id_field or own_id),))
-    record.id, record.id_kind = own or record.doi, "own" if own else "paper"
-
-    kept, unread = unread, {}  # a link or a note stays a column, whatever else it tells
-    for service, (names, form) in SERVICES.items():
-        if not record.id and (match := take(names, form.search)):
-            record.id = f"{service}:{match[1]}"
-    if not record.doi and (link := take(NAMES["link"], _ONLY_DOI.fullmatch)):
-        record.doi = to_doi(link[0])
-        record.id = record.id or record.doi
-    if record.extra["citations"] is None and (cited := take(NAMES["note"], _CITED.search)):
-        record.extra["citations"] = to_count(cited[1])
-    record.extra = {name: value for name, value in record.extra.items() if value not in (None, [])}
+        if keys[name] and (found := convert(unread.pop(keys[name][0], ""))):
+            record.extra[name] = found
+    count, cited = take("citations", to_count), take("note", _CITED.search)
+    if count is not None or cited:
+        record.extra["citations"] = int(cited[1]) if count is None else count
     if keep:
-        record.extra |= {f"{k} (column)" if k in _RESERVED else k: v for k, v in kept.items()}
-    for flag, asked in (("--id-field", options.id_field), ("--domain-field", options.domain_field)):
-        if asked and text and fold(asked) not in keys:
-            source.notes.add(f'some records have no "{asked}" ({flag}), and got the default')
-    watch(record, kept, source)
+        record.extra |= {f"{k} (column)" if k in _RESERVED else k: v for k, v in unread.items()}
+    for flag in ("id", "domain"):
+        if (asked := getattr(source.options, f"{flag}_field")) and text and not keys[flag]:
+            source.notes.add(
+                f'some records have no "{asked}" (--{flag}-field), and got the default'
+            )
+    watch(record, unread, source)
     return record
-
-
-def _squeezed(text: str) -> str:
-    return " ".join(text.split())
 
 
 def watch(record: Record, unread: Mapping[str, Any], source: Source) -> None:
@@ -149,10 +158,7 @@ def watch(record: Record, unread: Mapping[str, Any], source: Source) -> None:
 
 
 def hints(source: Source) -> Iterator[str]:
-    told = set()
-    for key, count in source.counts.most_common():
-        if key != "records" and count > source.counts["records"] / 2 and key[0] not in told:
-            told.add(key[0])
-            what = key[0] if key[0].isupper() else key[0].lower()
-            cause = f'most records have no {what}, and "{key[1]}" looks like one'
-            yield f'{cause}; rename it to "{key[0].lower()}" to have it read'
+    often = (key for key, n in source.counts.most_common() if 2 * n > source.counts["records"])
+    for what, name in dict(reversed([key for key in often if key != "records"])).items():
+        cause = f'most records have no {what}, and "{name}" looks like one'
+        yield f'{cause}; rename it to "{what.lower()}" to have it read'

@@ -39,7 +39,7 @@ def is_whole_file(record: Record, path: Path) -> bool:
 def paper_id(record: Record, path: Path, tally: Tally) -> str:
     """A file's id does not depend on its text, so that an edited file replaces its document."""
     if not is_whole_file(record, path):
-        return record.doi or _text_id(record, path, tally)
+        return ("doi" not in record.late and record.doi) or _text_id(record, path, tally)
     folder = path.parent.resolve()
     return printable(f"{folder.name}-{digest(str(folder))[:8]}/{path.name}")
 
@@ -55,7 +55,8 @@ def corpus_id(record: Record, path: Path, tally: Tally) -> str:
 
 def _text_id(record: Record, path: Path, tally: Tally) -> str:
     """Repeats get a number: within one file if they have a title, and else within the run."""
-    words = f"{record.title or ''}\0{record.text}".split()
+    title = record.title if "title" not in record.late else None
+    words = f"{title or ''}\0{record.text}".split()
     name = f"text:{digest(' '.join(words))[:16]}"
-    count = tally.add(f"{path if record.title else ''}\0{name}")
+    count = tally.add(f"{path if title else ''}\0{name}")
     return name if count == 1 else f"{name}-{count}"

@@ -1,59 +1,21 @@
-"""From paths to records: which files there are, and which reader each one needs."""
+"""From paths to records: which files there are, and what each one holds."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
-from ..corpora import brat, conll2003, conll2012, conllu, scierc
+from ..corpora import brat
+from ..corpora.formats import Items
 from ..errors import CorefnerError
-from ..files.source import STDIN, Options, Source, open_source
-from ..records import docbin
+from ..files.source import STDIN, Options, open_source
 from ..records.record import NoAbstract, Record
-from . import bibtex, json_papers, pdf, table, tagged, xml_papers
 from .fields import hints
+from .formats import FORMATS, tell_format
 from .ids import Tally, corpus_id
-from .sniff import tell_format
 
 OnError = Callable[[CorefnerError], None]
-Items = Iterator[Record | CorefnerError]
-
-
-def _from_file(read: Callable[[Path], Items], source: Source) -> Items:
-    """Run a reader that takes a path. What it says of a temporary copy is said of the source."""
-    with source.as_file() as path:
-        try:
-            for item in read(path):
-                if isinstance(item, Record):
-                    item.place = item.place.replace(str(path), source.name)
-                    yield item
-                else:
-                    yield CorefnerError(str(item).replace(str(path), source.name))
-        except CorefnerError as error:
-            raise CorefnerError(str(error).replace(str(path), source.name)) from error
-
-
-FORMATS: dict[str, Callable[[Source], Items]] = {
-    "text": lambda source: iter([Record(source.text(), place=source.name)]),
-    "csv": table.read_csv,
-    "xlsx": table.read_workbook,
-    "ris": partial(tagged.read, tagged.RIS),
-    "medline": partial(tagged.read, tagged.MEDLINE),
-    "wos": partial(tagged.read, tagged.WOS),
-    "endnote": partial(tagged.read, tagged.ENDNOTE),
-    "bibtex": bibtex.read,
-    "xml": xml_papers.read,
-    "jsonl": json_papers.read,
-    "parquet": json_papers.read_parquet,
-    "pdf": pdf.read,
-    "spacy": partial(_from_file, docbin.read),
-    "brat": partial(_from_file, brat.read),
-    "conllu": partial(_from_file, conllu.read),
-    "conll2012": partial(_from_file, conll2012.read),
-    "conll2003": partial(_from_file, conll2003.read),
-    "scierc": partial(_from_file, scierc.read),
-}
 # What Windows, macOS and Office leave in folders, besides hidden files.
 _LITTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 _GRAPHS = (".duckdb", ".duckdb.wal", ".duckdb.tmp")
@@ -73,35 +35,31 @@ def read_inputs(
 def read_file(
     path: Path, options: Options, on_error: OnError, on_note: Callable[[str], None] | None = None
 ) -> Iterator[Record]:
-    for item in _read_file(path, options, on_note):
+    for item in _read_file(path, options, on_note or (lambda note: None)):
         if isinstance(item, CorefnerError):
             on_error(item)
         else:
             yield item
 
 
-def _read_file(path: Path, options: Options, on_note: Callable[[str], None] | None) -> Items:
+def _read_file(path: Path, options: Options, on_note: Callable[[str], None]) -> Items:
     records = missing = 0
     try:
         with open_source(path, options) as source:
-            for item in FORMATS[options.format or tell_format(source)](source):
+            read, _ = FORMATS[options.format or tell_format(source)]
+            for item in read(source):
                 records += 1
                 missing += isinstance(item, NoAbstract)
                 yield item
-    except CorefnerError as error:
-        yield error
-        return
-    if on_note:
         for note in sorted({*source.notes, *hints(source)}):
             on_note(f"{source.name}: {note}")
-    if not records:
-        yield source.error(None, "this file holds no documents")
-    elif missing == records:
-        yield source.error(
-            None,
-            f"no record has an abstract (of {records:,}); export again with abstracts included, "
-            "or name their field with --text-field",
-        )
+        if not records:
+            raise source.error(None, "this file holds no documents")
+        if missing == records:
+            fix = "export again with abstracts included, or name their field with --text-field"
+            raise source.error(None, f"no record has an abstract (of {records:,}); {fix}")
+    except CorefnerError as error:
+        yield error
 
 
 def find_files(
@@ -113,19 +71,15 @@ def find_files(
     for path in _without_brat_parts(paths):
         if path != STDIN and not os.path.exists(path):  # noqa: PTH110 (Path's raises for a long name)
             on_error(CorefnerError(f"{path}: no such file or folder"))
-        elif path == STDIN or not path.is_dir():
-            yield from [path] if tally.add(os.path.realpath(path)) == 1 else ()
-        else:
-            empty = True
-            for file in _walk(path, on_error, set()):
-                real = os.path.realpath(file)
-                if real in (written, f"{written}.wal") or real.startswith(f"{written}.tmp/"):
-                    continue
-                empty = False
-                if tally.add(real) == 1:
-                    yield file
-            if empty:
-                on_error(CorefnerError(f"{path}: this folder has no files"))
+            continue
+        is_folder, is_empty = path != STDIN and path.is_dir(), True
+        for file in _walk(path, on_error, set()) if is_folder else [path]:
+            real = os.path.realpath(file)
+            if not (is_folder and re.fullmatch(rf"{re.escape(written)}(\.wal|\.tmp/.*)?", real)):
+                is_empty = False
+                yield from [file] if tally.add(real) == 1 else ()
+        if is_empty:
+            on_error(CorefnerError(f"{path}: this folder has no files"))
 
 
 def _walk(folder: Path, on_error: OnError, visited: set[Path]) -> Iterator[Path]:

@@ -54,25 +54,23 @@ class Papers:
     def __iter__(self) -> Iterator[Record]:
         try:
             with closing(Tally()) as tally, closing(Register()) as earlier:
-                for path, record in self._records(tally):
+                for record in self._records(tally):
                     if isinstance(record, NoAbstract):
                         self.no_abstract.add(record)
-                        continue
-                    _complete(record, path, tally)
-                    if self._is_new(record, earlier):
+                    elif self._is_new(record, earlier):
                         yield record
         except sqlite3.OperationalError as error:
             raise CorefnerError(f"{gettempdir()}: cannot write here: {error}") from error
 
-    def _records(self, tally: Tally) -> Iterator[tuple[Path, Record]]:
-        """Each with its file. An object has none, like a record on stdin."""
+    def _records(self, tally: Tally) -> Iterator[Record]:
+        """An object has no file, like a record on stdin."""
         numbered = enumerate(self._inputs)
         for are_paths, group in groupby(numbered, lambda item: isinstance(item[1], Path)):
             if are_paths:
                 for path in self._find([Path(str(path)) for _, path in group], tally=tally):
-                    yield from ((path, record) for record in read_file(path, *self._how))
+                    yield from _complete(read_file(path, *self._how), path, tally)
             else:
-                yield from ((STDIN, record) for record in read_objects(group, *self._how))
+                yield from _complete(read_objects(group, *self._how), STDIN, tally)
 
     def _is_new(self, record: Record, earlier: Register) -> bool:
         paper, is_taken = Paper.of(record), False
@@ -113,13 +111,22 @@ def _id_in_use(record: Record, first: Paper) -> CorefnerError:
     )
 
 
-def _complete(record: Record, path: Path, tally: Tally) -> None:
-    """Give it its file, and the id and the domain that it lacks."""
-    is_whole = is_whole_file(record, path)
-    if not record.id:
-        record.id, record.id_kind = paper_id(record, path, tally), "file" if is_whole else "paper"
-    if path != STDIN and path.is_file():
-        folder = path.parent.resolve()
-        stem = (path.with_suffix("") if path.suffix.lower() == ".gz" else path).stem
-        record.file = printable(str(folder / path.name))
-        record.domain = record.domain or printable(folder.name if is_whole else stem) or None
+def _origin(path: Path) -> tuple[str, str, str]:
+    """A file's full path, and the domain of its one document and of its many. A pipe has none."""
+    if path == STDIN or not path.is_file():
+        return "", "", ""
+    folder = path.parent.resolve()
+    stem = (path.with_suffix("") if path.suffix.lower() == ".gz" else path).stem
+    return printable(str(folder / path.name)), printable(folder.name), printable(stem)
+
+
+def _complete(records: Iterable[Record], path: Path, tally: Tally) -> Iterator[Record]:
+    """Give each its file, and the id and the domain that it lacks."""
+    file, folder, stem = _origin(path)
+    for record in records:
+        is_whole = is_whole_file(record, path)
+        if not record.id and not isinstance(record, NoAbstract):
+            record.id = paper_id(record, path, tally)
+            record.id_kind = "file" if is_whole else "paper"
+        record.file, record.domain = file, record.domain or (folder if is_whole else stem) or None
+        yield record

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 from ..files.source import Source
 from ..records.record import Record
+from ..text.vocabulary import is_word
 from .fields import fold, to_paper
 
 _NUMBER = r"(?:(?:\d+|[IVX]+)\.?\s*)?"
 _REFERENCES = rf"(?i){_NUMBER}(?:references?(?: and notes| list)?|bibliography|\w+ cited):?$"
+_FIRST_REFERENCE = r"\[1\] [A-Z]|1\.? ?(?:[A-Z]\. |[A-Z][\w-]+, [A-Z]\.)"
 _APPENDIX = r"(?i)(?:appendi|supplementary|supporting information).{0,60}$"
 _ABSTRACT = r"(?m)^(?:A(?i:bstract| b s t r a c t)|S(?i:ummary))\b[\s.:—–-]*"
 _BODY = rf"(?m)^(?:(?i:key ?words|index terms)\b|{_NUMBER}I(?i:ntroduction)$|1\.? [A-Z].{{,40}}$)"
@@ -46,15 +48,14 @@ def read(source: Source) -> Iterator[Record]:
     # Any other year or DOI may be that of a paper which this one cites.
     front = _without_references(front)
     own = "\n".join(line.text for line in front)
-    heads = [line.text for i, line in enumerate(front) if line.at_edge or i < 6]
+    usual = median(line.size for line in lines)
+    heads = [e.text for i, e in enumerate(front) if i < 6 or (e.at_edge and e.size < usual)]
     heads = [about.get("Subject", ""), *(head for head in heads if head not in title)]
     dated = re.sub(r"(?i)\S*10\.\d+/\S+|downloaded.*", "", "\n".join(heads))
     years = re.findall(_DATED, own) or re.findall(_YEAR, dated)
     dois = re.findall(r"10\.\d{4,}/\S*[^\s).,;]", "\n".join([*heads, own, *about.values()]))
-    stated = {"authors": about.get("Author", ""), "keywords": about.get("Keywords", "")}
-    yield to_paper(
-        {"text": text, "title": title, "doi": dois, "year": years, **stated}, source, None
-    )
+    stated = {name: about.get(name, "") for name in ("Author", "Keywords")}
+    yield to_paper(dict(stated, text=text, title=title, doi=dois, year=years), source, None)
 
 
 def _load(source: Source) -> tuple[list[_Line], dict[str, str]]:
@@ -67,9 +68,7 @@ def _load(source: Source) -> tuple[list[_Line], dict[str, str]]:
     except PdfiumError as error:
         raise source.error(None, "this PDF is damaged, cut short or locked") from error
     if 0 < (blank := pages.count([])) < len(pages):
-        source.notes.add(
-            f"{blank} of its {len(pages)} pages have no text; run OCR if they are scans"
-        )
+        source.notes.add(f"{blank} of {len(pages)} pages have no text; run OCR if they are scans")
     return [line for page in pages for line in page], about
 
 
@@ -78,7 +77,8 @@ def _lines(page: Any, number: int) -> Iterator[_Line]:
 
     layer, height = page.get_textpage(), page.get_height()
     codes = (FPDFText_GetUnicode(layer, i) for i in range(layer.count_chars()))
-    characters = "".join(chr(min(code, 0x10FFFF)) for code in codes)
+    # The symbols of a formula may come as control characters.
+    characters = "".join(chr(c) if 31 < c <= 0x10FFFF or c in (2, 10, 13) else " " for c in codes)
     # PDFium puts \2 for a hyphen at the end of a line, and no line break after it.
     for found in re.finditer(r"[^\s\x02][^\r\n\x02]*\x02?", characters):
         spread = range(found.start(), found.end(), len(found[0]) // 5 + 1)
@@ -98,7 +98,7 @@ def _title(front: list[_Line], stated: str) -> str:
     largest = max((line.size for line in lines), default=0)
     large = [line for line in lines if line.size > 0.95 * largest]
     if len(large) < min(len(lines), 6):
-        return " ".join(_joined(large).split())
+        return " ".join(_joined(large).split()).rstrip("*∗†‡ ")
     return stated if " " in stated and not re.search(r"\.\w{3,4}$", stated) else ""
 
 
@@ -122,8 +122,8 @@ def _without_margins(lines: list[_Line], title: str) -> list[_Line]:
 def _without_references(lines: list[_Line]) -> list[_Line]:
     """From a heading with years below it, or a late "[1] ", to an appendix or a like heading."""
     starts = [i for i, line in enumerate(lines) if re.match(_REFERENCES, line.text)]
-    late = range(len(lines) // 2, len(lines))
-    starts = starts or [i for i in late if re.match(r"\[1\] [A-Z]", lines[i].text)]
+    late = range(max(len(lines) // 2, max(starts, default=0) + 5), len(lines))
+    starts += [i for i in late if re.match(_FIRST_REFERENCE, lines[i].text)][:1]
     starts = [i for i in starts if any(re.search(_YEAR, line.text) for line in lines[i : i + 8])]
     if not starts:
         return lines
@@ -147,10 +147,12 @@ def _joined(lines: list[_Line]) -> str:
     words = Counter(re.findall(r"\b(?=(\w+-\w+|\w+))", text.lower()))
 
     def whole(broken: re.Match[str]) -> str:
-        """The hyphen stays if the paper spells the word with one, or a name or number follows."""
+        """The hyphen stays if the paper has it elsewhere, or it joins names, numbers or words."""
         left, right = broken[1].lower(), broken[2].lower()
         is_name = not broken[2][0].islower() and not (broken[1] + broken[2]).isupper()
-        keep = is_name or left[-1].isdigit() or words[f"{left}-{right}"] > words[left + right]
-        return broken[1] + "-" * keep
+        are_words = all(len(w) > 3 and is_word(w) for w in (left, right))
+        is_known = words[left + right] or is_word(left + right)
+        keep = words[f"{left}-{right}"] > words[left + right] or (are_words and not is_known)
+        return broken[1] + "-" * (keep or is_name or left[-1].isdigit())
 
     return re.sub(r"\b(\w+)\xad(?=(\w+))", whole, text).replace("\xad", "-")

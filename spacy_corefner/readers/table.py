@@ -1,9 +1,11 @@
 """CSV, TSV and workbooks: finding the header, and making a record of each row below it."""
 
 import csv
+import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile, islice, pairwise
+from operator import eq
 from typing import NamedTuple
 
 from ..errors import CorefnerError
@@ -21,42 +23,33 @@ _TELLING = {*KNOWN, "pt"} - {*NAMES["keywords"], *NAMES["note"], "links", "publi
 
 
 class _Header(NamedTuple):
-    score: tuple[bool, int]  # whether it names a text column, and how many columns we know in it
+    score: tuple[int, bool]  # how many columns we know in it, and whether one is for the text
     cells: list[str]
     line: int
-    last_line: int
-    next_width: int
+    below: list[str]
 
 
-def _find_header(rows: Iterable[tuple[int, int, list[str]]], options: Options) -> _Header:
-    """The row with the most known names, and else the first of the widest."""
+def _find_header(rows: Iterable[tuple[int, list[str]]], options: Options) -> _Header:
+    """The row with the most known names, and else the first with two cells."""
     texts = text_names(options)
     known = _TELLING.union(texts, (fold(n) for n in (options.id_field, options.domain_field) if n))
-    top = list(islice((row for row in rows if "".join(row[2]).strip()), _TOP_ROWS))
-    found = []
-    for (first, last, cells), (_, _, below) in pairwise([*top, (0, 0, [])]):
+    top = islice((row for row in rows if "".join(row[1]).strip()), _TOP_ROWS)
+    found = [_Header((-1, False), [], 0, [])]
+    for (line, cells), (_, below) in pairwise([*top, (0, [])]):
         names = {fold(cell) for cell in cells if len(cell) < 200}
-        score = not names.isdisjoint(texts), len(names & known)
-        found.append(_Header(score, cells, first, last, len(below)))
-    return max(
-        found,
-        key=lambda h: (h.score[::-1], min(sum(bool(cell.strip()) for cell in h.cells), 2)),
-        default=_Header((False, -1), [], 0, 0, 0),
-    )
+        found.append(_Header((len(names & known), not names.isdisjoint(texts)), cells, line, below))
+    return max(found, key=lambda h: (h.score, sum(bool(cell.strip()) for cell in h.cells) > 1))
 
 
 def _csv_header(source: Source) -> tuple[_Header, str]:
-    lines = [f"{line}\n" for line in source.head.replace("\0", "").split("\n")]
-
-    def rows(separator: str) -> Iterator[tuple[int, int, list[str]]]:
-        reader, last = csv.reader(lines, delimiter=separator), 0
+    def rows(separator: str) -> Iterator[tuple[int, list[str]]]:
+        reader = csv.reader(io.StringIO(source.head.replace("\0", "")), delimiter=separator)
         for cells in reader:
-            cells = [re.sub(r'^( +)"(.*)"$', r"\1\2", cell) for cell in cells]
-            yield last + 1, (last := reader.line_num), cells
+            yield reader.line_num, [re.sub(r'^( +)"(.*)"$', r"\1\2", cell) for cell in cells]
 
     marks = source.options.separator or ",\t;|"
     found = ((_find_header(rows(mark), source.options), mark) for mark in marks)
-    header, separator = max(found, key=lambda each: (each[0].score, len(each[0].cells)))
+    header, separator = max(found, key=lambda each: (each[0].score[::-1], len(each[0].cells)))
     # In a table of one column, a spreadsheet may have left the commas unquoted.
     return header, "\x1f" if len(header.cells) == 1 else separator
 
@@ -64,9 +57,9 @@ def _csv_header(source: Source) -> tuple[_Header, str]:
 def is_table(source: Source) -> bool:
     """Whether a file whose name says nothing starts like a table, and not like prose."""
     header, _ = _csv_header(source)
-    has_text, known = header.score
+    known, has_text = header.score
     spaced = any(cell.startswith(" ") for cell in header.cells)
-    lines_up = len(header.cells) > 1 and 0 <= header.next_width - len(header.cells) <= 1
+    lines_up = len(header.cells) > 1 and 0 <= len(header.below) - len(header.cells) <= 1
     if known >= 3:
         return lines_up or not spaced
     return has_text and lines_up and not spaced and (known > 1 or header.line == 1)
@@ -74,13 +67,11 @@ def is_table(source: Source) -> bool:
 
 def read_csv(source: Source) -> Iterator[Record | CorefnerError]:
     header, separator = _csv_header(source)
-    if not header.cells:
-        return
-    table = _Table(header, source)
-    spaced = len(header.cells) > 1 and all(cell.startswith(" ") for cell in header.cells[1:])
-    lines = islice(source.lines(), header.last_line, None)
-    rows = split_rows(source, lines, separator, table.fits, spaced)
-    yield from table.records(table.checked(rows, separator))
+    if header.cells:
+        table, lines = _Table(header, source), islice(source.lines(), header.line, None)
+        spaced = len(header.cells) > 1 and all(cell.startswith(" ") for cell in header.cells[1:])
+        rows = split_rows(source, lines, separator, table.fits, spaced)
+        yield from table.records(table.checked(rows, separator))
 
 
 def read_workbook(source: Source) -> Iterator[Record | CorefnerError]:
@@ -89,24 +80,21 @@ def read_workbook(source: Source) -> Iterator[Record | CorefnerError]:
         names = ", ".join(f'"{sheet.name}"' for sheet in sheets)
         if not (sheets := [s for s in sheets if s.name.casefold() == name.casefold()]):
             raise source.error(None, f'no sheet is called "{name}"; there are {names}')
-    found = [(_find_header(((n, n, c) for n, c in s.rows), source.options), s) for s in sheets]
+    found = [(_find_header(s.rows(), source.options), s) for s in sheets]
     # A sheet of notes may list the columns' names, one a row.
-    tables = [each for each in found if each[0].score >= (True, 2)]
-    tables = tables or [each for each in found if each[0].score[0]]
+    tables = [each for each in found if each[0].score[1]]
+    tables = [each for each in tables if each[0].score[0] > 1] or tables
     shown = [each for each in tables if each[1].visible] or tables
     if len(shown) > 1:
         names = ", ".join(f'"{sheet.name}"' for _, sheet in shown)
         raise source.error(None, f"the sheets {names} all hold abstracts; choose with --sheet")
     header, sheet = max(shown or found, key=lambda each: each[0].score)
     if header.cells:
-        yield from _Table(header, source).records(r for r in sheet.rows if r[0] > header.line)
+        yield from _Table(header, source).records(r for r in sheet.rows() if r[0] > header.line)
 
 
-def _trimmed(cells: Sequence[str]) -> list[str]:
-    cells = list(cells)
-    while cells and not cells[-1].strip():
-        cells.pop()
-    return cells
+def _trimmed(cells: list[str]) -> list[str]:
+    return [*dropwhile(lambda cell: not cell.strip(), reversed(cells))][::-1]
 
 
 class _Table:
@@ -133,10 +121,9 @@ class _Table:
             one, two = (self.header[i] for i in texts[:2])
             fix = "rename one" if fold(one) == fold(two) else "choose with --text-field"
             raise source.error(header.line, f'both "{one}" and "{two}" could be the text; {fix}')
-        self.text = texts[0]
         # Scopus gives each further funding text a cell, with no name in the header.
-        funding = [i for i, name in enumerate(self.names) if re.fullmatch(r"fundingtext\d*", name)]
-        self.funding = funding[-1] + 1 if funding else None
+        funding = (i for i, name in enumerate(self.names, 1) if re.match(r"fundingtext\d*$", name))
+        self.text, self.funding = texts[0], max(funding, default=0)
 
     def fits(self, cells: list[str]) -> bool:
         """Whether the row has a cell for each column, and no more."""
@@ -184,7 +171,8 @@ class _Table:
                 yield self.source.error(line, row if isinstance(row, str) else TOO_LONG)
                 continue
             cells = _trimmed(row)
-            if not cells or [fold(c[:200]).strip('"') for c in cells] == self.names:
+            names = (fold(cell[:200]).strip('"') for cell in cells)
+            if not cells or (len(cells) == len(self.names) and all(map(eq, names, self.names))):
                 continue  # the header of a second export
             if self.funding and (extra := len(cells) - len(self.names)) > 0:
                 del cells[self.funding : self.funding + extra]

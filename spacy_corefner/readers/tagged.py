@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..errors import CorefnerError
@@ -22,99 +21,71 @@ class Dialect(NamedTuple):
 
 # A word processor turns the hyphen into a dash.
 RIS = Dialect(
-    re.compile(r"(?:\s{0,4}([A-Za-z][A-Za-z\d])\s{2,3}[-–—]|([A-Z][A-Z\d])\s[-–—](?!\S))(.*)"),
+    re.compile(r"(\s{0,4}[A-Za-z][A-Za-z\d]\s{2,3}|[A-Z][A-Z\d]\s(?!.\S))[-–—](.*)"),
     *("ty", "er", ("kw", "ur"), ("dp", "ot", "af")),
 )
 MEDLINE = Dialect(
-    re.compile(r"(?=.{4}[-–—])([A-Za-z]{2,4})\s*[-–—](?:\s(.*)|$)"), "pmid", None, (), ("so",)
+    re.compile(r"(?=.{4}[-–—])([A-Za-z]{2,4})\s*[-–—](?!\S)(.*)"), "pmid", None, (), ("so",)
 )
-WOS = Dialect(re.compile(r"([A-Z][A-Z\d])(?:\s(.*)|$)"), "pt", "er", ("au", "af"))
-ENDNOTE = Dialect(re.compile(r"(%\S)(?:\s(.*)|$)"), "%0", None, ("%k", "%u"))
+WOS = Dialect(re.compile(r"([A-Z][A-Z\d])(?!\S)(.*)"), "pt", "er", ("au", "af"))
+ENDNOTE = Dialect(re.compile(r"(%\S)(?!\S)(.*)"), "%0", None, ("%k", "%u"))
 _TEXTS = ("ab", "n2", "%x")
-
-
-@dataclass
-class _Entry:
-    line: int
-    # Each value as its lines, by tag.
-    values: dict[str, list[list[str]]] = field(default_factory=dict)
-    length: int = 0
+# Each value as its lines, by tag.
+Entry = dict[str, list[list[str]]]
 
 
 def read(dialect: Dialect, source: Source) -> Iterator[Record | CorefnerError]:
-    entry = None
+    entry: Entry = {}
     value: list[str] = []
-    after_blank = False
-    # The first line outside a record that should be within one.
-    stray = None
-    headless = f"this record has no {dialect.opens.upper()} line before it"
-    for number, line in source.lines():
-        if not line.strip():
-            after_blank = True
-            continue
-        tag, text = _split(dialect, line)
-        if tag == dialect.opens or (dialect is not RIS and _begins(dialect, entry, tag)):
-            if entry:
-                yield _finish(dialect, entry, source, closed=False)
-            entry = _Entry(number)
-        if entry is None:
-            if tag in ("ti", "t1", *_TEXTS):
-                stray = stray or number
-        elif tag and tag == dialect.closes:
-            yield _finish(dialect, entry, source, closed=True)
-            entry = None
-        elif dialect is MEDLINE and not tag and after_blank and not line[0].isspace():
+    first, length, last = 0, 0, 0
+    for number, line in (each for each in source.lines() if each[1].strip()):
+        found = dialect.line.fullmatch(line)
+        tag, text = (found[1].strip().lower(), found[2].strip()) if found else ("", line.strip())
+        if begins := _begins(dialect, entry, tag):
+            yield from [_record(dialect, entry, source, first, length)] if entry else ()
+            entry, first, length = {}, number, 0
+        if dialect is MEDLINE and entry and not tag and number > last + 1 and line[0].strip():
             yield source.error(number, 'expected a line such as "AB  - text"')
-        else:
-            entry.length += len(line) + 50
-            if entry.length <= LONGEST_RECORD and tag:
-                entry.values.setdefault(tag, []).append(value := [text])
-            elif entry.length <= LONGEST_RECORD:
-                value.append(text)
-        if stray and (entry or tag == dialect.closes):
-            yield source.error(stray, headless)
-            stray = None
-        after_blank = False
-    if entry:
-        yield _finish(dialect, entry, source, closed=False)
-    elif stray:
-        yield source.error(stray, headless)
+        elif (entry or begins) and (length := length + len(line) + 50) <= LONGEST_RECORD:
+            if tag:
+                entry.setdefault(tag, []).append(value := [])
+            value.append(text)
+        if entry and tag == dialect.closes:
+            yield _record(dialect, entry, source, first, length)
+            entry = {}
+        last = number
+    yield from [_record(dialect, entry, source, first, length)] if entry else ()
 
 
-def _split(dialect: Dialect, line: str) -> tuple[str | None, str]:
-    match = dialect.line.fullmatch(line)
-    if not match:
-        return None, line.strip()
-    tag, *text = (group for group in match.groups() if group is not None)
-    return tag.lower(), "".join(text).strip()
+def _begins(dialect: Dialect, entry: Entry, tag: str) -> bool:
+    """A record may lack its first line, as ERIC's do. A second owner or title shows the next."""
+    if not entry and tag != dialect.opens:
+        return tag in ("ti", "t1", *_TEXTS) if dialect.closes else bool(tag)
+    if tag in ("own", "ti", "%t") and dialect is not RIS:
+        return tag in entry or "ti" in entry
+    return tag == dialect.opens
 
 
-def _begins(dialect: Dialect, entry: _Entry | None, tag: str | None) -> bool:
-    """A second owner or title begins a record that has no first line, as ERIC's have not."""
-    if entry is None:
-        return bool(tag) and not dialect.closes
-    titled = "ti" in entry.values or "%t" in entry.values
-    return (titled and tag in ("own", "ti", "%t")) or (tag == "own" and tag in entry.values)
-
-
-def _finish(
-    dialect: Dialect, entry: _Entry, source: Source, closed: bool
+def _record(
+    dialect: Dialect, entry: Entry, source: Source, line: int, length: int
 ) -> Record | CorefnerError:
-    if entry.length > LONGEST_RECORD:
-        return source.error(entry.line, TOO_LONG)
-    if dialect.closes and not closed:
-        return source.error(entry.line, "this record has no ER line at its end; is it cut short?")
+    if length > LONGEST_RECORD:
+        return source.error(line, TOO_LONG)
+    if dialect.closes and "er" not in entry:
+        return source.error(line, "this record has no ER line at its end; is it cut short?")
+    if dialect is RIS and "ty" not in entry:
+        return source.error(line, "this record has no TY line before it")
     fields: dict[str, str | list[str]] = {}
-    for tag in (tag for tag in entry.values if tag not in dialect.unread):
+    for tag in (tag for tag in entry if tag not in dialect.unread):
         if tag in dialect.listed:
-            fields[tag] = [line for lines in entry.values[tag] for line in lines]
+            fields[tag] = [text for lines in entry[tag] for text in lines]
         else:
-            values = [" ".join(filter(None, lines)) for lines in entry.values[tag]]
+            values = [" ".join(filter(None, lines)) for lines in entry[tag]]
             # Some services give each paragraph of an abstract its own tag.
             fields[tag] = " ".join(dict.fromkeys(values)) if tag in _TEXTS else values
     if dialect is MEDLINE:
-        ids = [*fields.pop("lid", ()), *fields.pop("aid", ())]
-        fields["doi"], fields["aid"] = [each for each in ids if each.endswith("[doi]")], ids
-        if not fields.get("ab") and "oab" in entry.values:  # one for each language
-            fields["ab"] = " ".join(filter(None, entry.values["oab"][0]))
-    return to_paper(fields, source, entry.line)
+        ids = [*fields.get("lid", ()), *fields.get("aid", ())]
+        fields["doi"] = [each for each in ids if each.endswith("[doi]") or "doi.org/" in each]
+        # There is one for each language.
+        fields["ab"] = fields.get("ab") or next(iter(fields.get("oab", ())), "")
+    return to_paper(fields, source, line)

@@ -1,14 +1,16 @@
 """Papers in XML: PubMed, arXiv, Dublin Core, EndNote, and the full texts of JATS and TEI."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from ..errors import CorefnerError
 from ..files.source import Source
 from ..files.xml_stream import read_elements
 from ..records.record import Record
-from .fields import fold, to_paper
+from .fields import ONLY_DOI, fold, to_paper
 
 # For each kind of record and each field, the paths at which it may stand. The first found counts.
 _PUBMED = {
@@ -89,22 +91,20 @@ def read(source: Source) -> Iterator[Record | CorefnerError]:
 
 
 def _fields(root: Element, source: Source) -> dict[str, str | list[str]]:
-    harvested = root.findtext("header/identifier", "")
+    harvested = re.findall(r"^oai:arXiv\.org:(.+)", root.findtext("header/identifier", ""))
     if root.tag == "record":  # OAI's wraps another kind
         root = next((e for e in root.iterfind("*/*") if e.tag in _KINDS), root)
     kind, options = _KINDS[root.tag], source.options
-    fields: dict[str, str | list[str]] = {}
-    if kind in (_ARXIV, _DUBLIN_CORE, _ENDNOTE):
-        for tag in dict.fromkeys(child.tag for child in root if child.tag != "body"):
-            fields[tag] = [_text(child) for child in root if child.tag == tag]
+    fields: dict[str, Any] = defaultdict(list, arxiv=harvested)
+    for child in root if kind in (_ARXIV, _DUBLIN_CORE, _ENDNOTE) else ():
+        fields[child.tag].append(_text(child))
     for other in root.iterfind("*/OtherAbstract"):
         other.attrib.setdefault("Language", "eng")
     parts: dict[str, list[Element]] = {}
     for name, paths in kind.items():
         found = ([e for e in root.findall(path) if _text(e)] for path in paths.split())
         parts[name] = next(filter(None, found), [])
-        fields[name] = [] if name == "body" else list(map(_text, parts[name]))
-    fields["authors"] = [_person(each) for each in parts["authors"]]
+        fields[name] = list(map(_person if name == "authors" else _text, parts[name]))
     if root.tag == "arXivRaw":  # all of them in one string
         fields["authors"] = "".join(fields["authors"])
     if "body" in kind:
@@ -116,12 +116,12 @@ def _fields(root: Element, source: Source) -> dict[str, str | list[str]]:
     elif kind is _DUBLIN_CORE:  # the other descriptions are remarks, such as "Comment: 9 pages"
         texts = (text for text in fields["abstract"] if not text.startswith("Comment: "))
         fields["abstract"] = max(texts, key=len, default="")
-        fields["arxiv"] = re.findall(r"^oai:arXiv\.org:(.+)", harvested)
+        fields["doi"] += filter(ONLY_DOI.fullmatch, fields["identifier"])
     elif kind is not _ENDNOTE:
         fields["abstract"] = " ".join(fields["abstract"])
     asked = {fold(n) for n in (options.text_field, options.id_field, options.domain_field) if n}
     for element in root.iter() if asked else ():
-        if fold(element.tag) in asked and not any(fields.get(element.tag, "")):
+        if fold(element.tag) in asked and not any(fields[element.tag]):
             fields[element.tag] = _text(element) or element.get("term", "")
     return fields
 

@@ -130,6 +130,7 @@ def called(record: Record) -> str:
 class Register:
     """Papers in a temporary file, so that memory does not grow with their number."""
 
+    _ANY = "SELECT 1 FROM papers WHERE id = ? OR doi = ? OR title = ? LIMIT 1"
     # The closest first. The limit keeps thousands of papers with one title from taking hours.
     _NEAR = " UNION ALL ".join(
         f"SELECT * FROM (SELECT rowid, * FROM papers WHERE {shared} LIMIT 20)"
@@ -155,6 +156,9 @@ class Register:
 
     def near(self, paper: Paper) -> Iterator[Paper]:
         """Those that share its id, its DOI, its title or, for lack of these two, its text."""
+        keys = (paper.id, paper.doi or None, paper.title or None)
+        if (paper.doi or paper.title) and not self._db.execute(self._ANY, keys).fetchone():
+            return iter(())  # as for most papers, and much sooner
         rows = self._db.execute(self._NEAR, (paper.id, paper.doi, paper.title, paper.digest))
         return map(Paper._make, {row[0]: row[1:] for row in rows}.values())
 

@@ -55,6 +55,8 @@ class Record:
     file: str = field(default="", compare=False)
     # Whose the id is: the user's, the paper's (its DOI, a service's number, a hash), or its file's.
     id_kind: Literal["own", "paper", "file"] = field(default="own", compare=False)
+    # Its title or DOI, if the first release did not find them: its id is still made without them.
+    late: set[str] = field(default_factory=set, compare=False)
     # Whether it was given as a Doc, whose annotations no model replaces.
     from_doc: bool = field(default=False, compare=False)
 

@@ -26,8 +26,10 @@ def to_year(value: object) -> int | None:
 
 
 def to_count(text: str) -> int | None:
-    """`1204`, `1,204` or `1204.0` as a number."""
-    match = re.fullmatch(r"(\d{1,9}|\d{1,3}(?:[,. ]\d{3}){1,2})(?:\.0)?", text)
+    """`1204`, `1,204`, `1204.0` or `1.204E+03` as a number."""
+    if re.fullmatch(r"\d(?:\.\d+)?[eE]\+?0?\d", text):
+        return round(float(text))
+    match = re.fullmatch(r"(\d{1,9}|\d{1,3}(?:[,.'\s]\d{3}){1,2})(?:\.0)?", text)
     return int(re.sub(r"\D", "", match[1])) if match else None
 
 

@@ -44,6 +44,16 @@ _STYLE = re.compile(
     r"(?:math|text)[a-z]*|emph|em|it|bf|rm|sl|sc|tt|cal|bm|boldsymbol|mbox|hbox|operatorname|left"
     r"|right|q?quad|(?:wide)?(?:hat|tilde)|bar|overline|vec|dot|ensuremath|url|footnote|Bbb|frak"
 )
+_LETTERS = {
+    **{"textless": "<", "textgreater": ">", "textbackslash": "\\", "textasciitilde": "~"},
+    **{"textendash": "–", "textemdash": "—", "textcopyright": "©", "copyright": "©"},
+    **{"textquoteright": "’", "textquoteleft": "‘", "textquotesingle": "'", "textdegree": "°"},
+    **{"ss": "ß", "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "aa": "å", "AA": "Å", "ae": "æ"},
+}
+_ESCAPE = re.compile(r"\{\\([%&#_$])\}|\\([%&#_$])|\{([\[\]]|''|``)\}")
+_LETTER = re.compile(rf"\{{\\({'|'.join(_LETTERS)})\}}|\\({'|'.join(_LETTERS)})(?:\{{\}}|\b ?)")
+# Braces that keep a word's capitals, and are no command's argument.
+_PROTECTED = re.compile(r"(\\[A-Za-z]+|[\\^_}])?\{+([^\W\d_][^{}\\]{0,80})\}+")
 
 
 def find_formulas(text: str) -> list[tuple[int, int]]:
@@ -81,6 +91,25 @@ def with_accents(text: str) -> str:
     return _ACCENT.sub(
         lambda m: unicodedata.normalize("NFC", (m[4] or m[5])[-1] + _ACCENTS[m[2] or m[3]]), text
     )
+
+
+def unescaped(text: str) -> str:
+    """Without the escapes outside formulas, as in a value of BibTeX. Other LaTeX stays."""
+    if "{" not in text and "\\" not in text:
+        return text
+    parts = []
+    position = 0
+    for start, end in [*find_formulas(text), (len(text), len(text))]:
+        prose = _ESCAPE.sub(lambda m: m[m.lastindex or 0], text[position:start])
+        prose = _PROTECTED.sub(_unprotected, with_accents(prose))
+        parts += [_LETTER.sub(lambda m: _LETTERS[m[1] or m[2]], prose), text[start:end]]
+        position = end
+    return "".join(parts)
+
+
+def _unprotected(match: re.Match[str]) -> str:
+    balanced = match[0].count("{") == match[0].count("}")
+    return match[2] if balanced and not match[1] and not match[2].islower() else match[0]
 
 
 def _without_commands(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import sys
 from pathlib import Path
 
@@ -14,6 +15,7 @@ SAVED = {
     "mark": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16, big end first": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "utf-16, no mark": lambda text: text.encode("utf-16-le"),
     "utf-32": lambda text: text.encode("utf-32"),
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "old mac": lambda text: text.replace("\n", "\r").encode(),
@@ -31,7 +33,9 @@ def test_an_export_reads_alike_however_it_is_saved_or_named(
         for path in (put(tmp_path, name, data), put(tmp_path, "a.txt", data), Path("-")):
             records, errors, papers = read(path)
             assert (facts(records), errors) == ([sample[0], sample[2]], []), (way, path)
-            assert papers.no_abstract.count == 1 and records[0].id == "10.1/a"
+            assert papers.no_abstract.count == 1 and records[0].doi == "10.1/a"
+            # The first release read these two without their DOIs, and their ids stay.
+            assert records[0].id.startswith("text:" if name in ("ebsco.ris", "s2.json") else "10.1")
             assert records[0].domain == (None if path.name == "-" else path.stem)
 
 
@@ -98,6 +102,13 @@ def test_a_malformed_record_costs_only_itself(
     line = int(error.removeprefix(f"{path}:").split(":")[0])
     after, before = (text[: text.index(word)].count("\n") + 1 for word in ("number0", "number2"))
     assert after < line < before
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_fault_in_a_json_list_says_how_much_was_not_read(read, put, tmp_path, indent):
+    text = json.dumps([{"n": i, "abstract": "Zinc"} for i in range(9)], indent=indent)
+    records, (error,), _ = read(put(tmp_path, "a.json", text.replace('"n": 2', '"n": ?')))
+    assert len(records) == 2 and "7 texts follow" in error
 
 
 @pytest.mark.parametrize(

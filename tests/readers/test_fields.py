@@ -8,7 +8,7 @@ from spacy_corefner.files.lists import read_list
 from spacy_corefner.files.source import Options
 from spacy_corefner.readers.inputs import read_file
 from spacy_corefner.records.jsonl import from_json, to_json
-from spacy_corefner.records.values import to_authors, to_keywords
+from spacy_corefner.records.values import to_authors, to_count, to_keywords
 
 AUTHORS, KEYWORDS = ["Doe, Alex", "Roe, Sam"], ["thin films", "zinc"]
 BOTH = {"authors": AUTHORS, "keywords": KEYWORDS}
@@ -98,6 +98,11 @@ def test_authors_in_one_cell(value, names):
     assert to_authors(value) == names
 
 
+@pytest.mark.parametrize("text", ["1204", "1,204", "1\u202f204", "1204.0", "1.204E+03"])
+def test_a_count_as_a_spreadsheet_shows_it(text):
+    assert to_count(text) == 1204
+
+
 def test_a_comma_within_a_keyword():
     assert to_keywords("zinc, 1,3-butadiene") == ["zinc", "1,3-butadiene"]
     assert to_keywords("stress, oxidative; zinc") == ["stress, oxidative", "zinc"]
@@ -125,6 +130,19 @@ def test_other_columns_are_kept_and_pass_for_nothing_else(read, put, tmp_path):
 )
 def test_a_doi_in_a_link(read, put, tmp_path, link, doi):
     assert read(put(tmp_path, "a.ris", f"TY  - JOUR\n{link}\nAB  - A\nER  -"))[0][0].doi == doi
+
+
+@pytest.mark.parametrize(
+    ("name", "lost", "known"),
+    [
+        ("a.ris", "L3  - 10.5555/a\n", "TY  - JOUR\nTI  - Zinc\n{}AB  - A\nER  -"),
+        ("a.json", '"externalIds": {"DOI": "10.5555/a"},', '{{{} "title": "T", "abstract": "A"}}'),
+        ("a.json", '"Title Primary": "Zinc",', '{{{} "Abstract": "A"}}'),
+    ],
+)
+def test_what_the_first_release_did_not_find_changes_no_id(read, put, tmp_path, name, lost, known):
+    (old,), (new,) = (read(put(tmp_path, name, known.format(each)))[0] for each in ("", lost))
+    assert old.id == new.id and (old.doi, old.title) != (new.doi, new.title)
 
 
 @pytest.mark.parametrize(

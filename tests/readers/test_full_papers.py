@@ -86,6 +86,14 @@ def test_a_pdf_takes_no_doi_or_year_from_what_it_cites(read, put, tmp_path):
     assert (record.text, record.doi, record.year) == ("standing of it.", None, None)
 
 
+@pytest.mark.parametrize("first", ["[1] A. Doe, Toads", "1A. Doe, Toads", "1. Doe, A. Toads"])
+def test_references_with_no_heading_and_a_compound_at_a_lines_end(read, put, tmp_path, first):
+    prose = ["We netted newts."] * 6 + ["It is data-", "driven and frame-", "work too."]
+    lines = page(1, *prose, f"{first} (2001).", "More toads (2002).")[1:-1]
+    (record,), _, _ = read(put(tmp_path, "a.pdf", pdf([lines])))
+    assert record.text.endswith("It is data-driven and framework too.") and record.year is None
+
+
 def test_a_scan_says_what_to_do(read, put, tmp_path):
     records, (error,), _ = read(put(tmp_path, "a.pdf", pdf([[], [(750, 8, "2")]])))
     assert records == [] and "OCR" in error

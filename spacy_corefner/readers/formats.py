@@ -1,34 +1,33 @@
 """Which format a file has, by its content and, where that leaves a choice, by its name."""
 
 import re
+from functools import partial
 from itertools import islice
 
-from ..corpora import conll2003, conll2012
+from ..corpora.formats import ANNOTATED, Formats, tell_corpus
 from ..files.source import OLD_OFFICE, STDIN, ZIP, Source
-from . import bibtex, table
+from ..records.record import Record
+from . import bibtex, json_papers, pdf, table, tagged, xml_papers
 
-_ENDINGS = {
-    "text": (".txt", ".text"),
-    "csv": (".csv", ".tsv", ".tab"),
-    "ris": (".ris",),
-    "bibtex": (".bib", ".bibtex"),
-    "medline": (".nbib", ".medline"),
-    "wos": (".ciw", ".isi"),
-    "endnote": (".enw",),
-    "xml": (".xml", ".nxml", ".tei"),
-    "jsonl": (".jsonl", ".ndjson", ".json", ".jsonlines"),
-    "conll2012": (".conll", "_conll"),
+FORMATS: Formats = {
+    "text": (lambda file: iter([Record(file.text(), place=file.name)]), ".txt .text .md .markdown"),
+    "csv": (table.read_csv, ".csv .tsv .tab"),
+    "xlsx": (table.read_workbook, ""),
+    "ris": (partial(tagged.read, tagged.RIS), ".ris"),
+    "medline": (partial(tagged.read, tagged.MEDLINE), ".nbib .medline"),
+    "wos": (partial(tagged.read, tagged.WOS), ".ciw .isi"),
+    "endnote": (partial(tagged.read, tagged.ENDNOTE), ".enw"),
+    "bibtex": (bibtex.read, ".bib .bibtex"),
+    "xml": (xml_papers.read, ".xml .nxml .tei"),
+    "jsonl": (json_papers.read, ".jsonl .ndjson .json .jsonlines"),
+    "parquet": (json_papers.read_parquet, ""),
+    "pdf": (pdf.read, ".pdf"),
+    **ANNOTATED,
 }
-# These are believed, whatever the file holds.
-_SURE_ENDINGS = {
-    "text": (".md", ".markdown"),
-    "spacy": (".spacy",),
-    "brat": (".ann",),
-    "conllu": (".conllu",),
-    "pdf": (".pdf",),
-    "conll2003": (".iob", ".iob2", ".bio", ".conll03"),
-}
+# The names of these are believed, whatever the file holds. So is Markdown's.
+_SURE = ("pdf", "spacy", "brat", "conllu", "conll2003")
 _MAGIC = {ZIP: "xlsx", OLD_OFFICE: "xlsx", b"%PDF-": "pdf", b"PAR1\x15": "parquet"}
+_MAGIC[b"x\x9c"] = "spacy"  # zlib's mark
 _SIGNS = {
     "jsonl": r'\A\s*(?:\[\s*)?\{\s*"',
     "xml": r"\A\s*(?:<\?xml|(?:<[?!][^>]*>\s*)*<(?:Pubmed\w*Article|feed\b|OAI-PMH|arXiv|TEI\b|xml>"
@@ -45,33 +44,27 @@ _KINDS = "CSV, Excel, RIS, BibTeX, EndNote, MEDLINE, XML, JSON, Parquet, PDF, .s
 
 def tell_format(source: Source) -> str:
     name = "" if source.path == STDIN else source.path.name.lower().removesuffix(".gz")
-    if not source.first_bytes and not name.endswith((".txt", ".text", ".md", ".markdown", ".ann")):
+    named = next((k for k, (_, ends) in FORMATS.items() if name.endswith((*ends.split(),))), None)
+    if not source.first_bytes and named not in ("text", "brat"):
         raise source.error(None, "this file is empty, and holds no documents")
     if magic := next(filter(source.first_bytes.startswith, _MAGIC), None):
         return _MAGIC[magic]
-    if sure := _by_name(name, _SURE_ENDINGS):
-        return sure
-    if source.first_bytes.startswith(b"x\x9c"):  # zlib's mark
-        return "spacy"
-    named = _by_name(name, _ENDINGS)
-    lines = list(islice(filter(str.strip, source.head.split("\n")), _OPENING_LINES))
-    found = _export(source, lines, named)
-    if found == "jsonl" or (found is None and named == "jsonl"):
+    if named in _SURE or name.endswith((".md", ".markdown")):
+        return named or "text"
+    found = _export(source, named)
+    if (found or named) == "jsonl":
         tokens = re.search(r'"sentences"\s*:\s*\[\s*\[', source.head)
         has_text = re.search(r'"(?:text|abstract)"\s*:', source.head)
         return "scierc" if tokens and not has_text else "jsonl"
     if not found and named in (None, "text", "csv", "conll2012"):
-        found = _corpus(source, vague=named != "conll2012")
-    if found or named or "." not in name or not source.path.is_file():
+        found = tell_corpus(source, vague=named != "conll2012")
+    if found or named or "." not in name or not source.is_file:
         return found or named or "text"
     raise source.error(None, f"cannot read this kind of file; bring {_KINDS}, or give --format")
 
 
-def _by_name(name: str, endings: dict[str, tuple[str, ...]]) -> str | None:
-    return next((format for format, ends in endings.items() if name.endswith(ends)), None)
-
-
-def _export(source: Source, lines: list[str], named: str | None) -> str | None:
+def _export(source: Source, named: str | None) -> str | None:
+    lines = list(islice(filter(str.strip, source.head.split("\n")), _OPENING_LINES))
     opening = "\n".join(line[:2000] for line in lines)
     for format, sign in _SIGNS.items():
         if re.search(sign, opening):
@@ -84,17 +77,3 @@ def _export(source: Source, lines: list[str], named: str | None) -> str | None:
     if first is not None and sum(map(len, code[:first])) < 100 and "=" in opening:
         return "bibtex"
     return "csv" if table.is_table(source) else None
-
-
-def _corpus(source: Source, vague: bool) -> str | None:
-    lines = [line.strip() for line in source.head.split("\n", 300)[:300] if line.strip()]
-    if any(conll2012.BEGIN.match(line) for line in lines[:5]):
-        return "conll2012"
-    rows = [line for line in lines if not line.startswith("#")][:8]
-    if rows and re.fullmatch(r"[01][-.\d]*(?:\t[^\t]+){9}", rows[0]):
-        return "conllu"
-    columns = [row.split() for row in rows]
-    tagged = all(1 < len(row) < 10 and conll2003.TAG.fullmatch(row[-1]) for row in columns)
-    if rows and (conll2003.DOCSTART.match(rows[0]) or (tagged and (len(rows) > 2 or not vague))):
-        return "conll2003"
-    return None
