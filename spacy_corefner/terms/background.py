@@ -16,6 +16,10 @@ def rate(key: str) -> int:
     return _rates().get(key, _RARE)
 
 
+def is_known(key: str) -> bool:
+    return key in _rates()
+
+
 @cache
 def set_phrases() -> frozenset[str]:
     return frozenset(SET_PHRASES.read_text("utf8").splitlines())

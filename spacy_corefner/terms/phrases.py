@@ -16,7 +16,17 @@ from ..text.lexicon import ARTICLES, PREPOSITIONS
 from ..text.tags import NOUNS
 from .asides import find_notes
 from .background import set_phrases
-from .shapes import LINK, MODIFIERS, NOUN, VERB, Shape, is_adjective, phrase_shape, word_roles
+from .shapes import (
+    LINK,
+    MODIFIERS,
+    NOUN,
+    NUMBER,
+    VERB,
+    Shape,
+    is_adjective,
+    phrase_shape,
+    word_roles,
+)
 from .words import CLOSED, Word, name_words, phrase_key, read_sentences, spell
 
 LONGEST = 6  # words
@@ -100,10 +110,11 @@ class Paper:
         entity = self._entity(phrase[-1]) if field == "text" else None
         is_odd = len(phrase) > LONGEST or any(w.key in CLOSED for w in phrase)
         is_odd |= any(word.joint not in _TIES for word in phrase[1:])
+        is_open = is_adjective(phrase[-1]) or phrase[-1].key in PREPOSITIONS
         return Phrase(
             *(field, sentence, start, end, spell(phrase), phrase_key(phrase)),
             self._meaning(phrase, phrase_key(phrase)),
-            Shape.OTHER if sentence is not None and is_adjective(phrase[-1]) else Shape.GIVEN,
+            Shape.OTHER if sentence is not None and is_open else Shape.GIVEN,
             True,
             label=entity.label if entity else None,
             is_head=True,
@@ -150,7 +161,7 @@ class Paper:
         )
         # A term ends in a noun, or in what the tagger may have mistaken for something else.
         may_end = [
-            role == NOUN
+            role in (NOUN, NUMBER)
             or not is_tagged
             or word.tag == "VBG"
             or word is run[-1]
@@ -172,9 +183,13 @@ class Paper:
             word, entity = run[last], ents[last]
             if (only_first and not last) or not may_end[last] or len(key) < 2:
                 continue
+            if first == last and roles[last + 1 : last + 2] == NUMBER:
+                continue  # "IL" is not used in "IL-2"
             shape, left, right, whole = phrase_shape(roles, first, last)
             if run[first].joint != " " and first:
                 left, whole = True, False
+                if last > first:  # "type stars" in "solar-type stars"
+                    shape = min(shape, Shape.GRADED)
             if last + 1 < len(run) and run[last + 1].joint != " ":
                 right, whole = True, False
             if leans and first == last:

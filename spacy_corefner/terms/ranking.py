@@ -5,11 +5,11 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from ..concepts.keys import is_generic
-from ..text.vocabulary import prefers_lower_case
+from ..text.vocabulary import is_word, prefers_lower_case
 from ..text.wordlists import BARE_NOUNS, GENERIC_NOUNS, UNITS, words
-from .background import rate
+from .background import is_known, rate
 from .shapes import has_adjective_ending, is_modifier
-from .words import name_words, term_key
+from .words import Word, name_words, phrase_key, term_key
 
 # So few papers share too little, and a phrase that stands in one of them may be a term.
 FEW_PAPERS = 30
@@ -71,6 +71,8 @@ def is_term(found: Evidence, papers: int) -> bool:
         return found.papers > 1 and named[0].key not in UNITS and _stands_out(found, papers)
     is_loose = named[-1].key in _PLAIN_HEADS or bool(_OWNER.search(found.name))
     is_technical = min(rate(word.key) for word in named) < _TECHNICAL
+    if found.papers <= 3 and not found.prominent and _is_described(named):
+        return False
     if found.papers == 1:
         return found.uses > 1 and is_technical and not is_loose and found.in_entity > 0.5
     if found.prominent:
@@ -78,6 +80,13 @@ def is_term(found: Evidence, papers: int) -> bool:
     if is_loose:
         return found.whole > 1 and found.in_entity > 0.5 and found.papers > 3
     return found.whole > 3 or (found.in_entity > 0.5 and (is_technical or found.whole > 1))
+
+
+def _is_described(name: list[Word]) -> bool:
+    """Whether its first word is a passing quality, by having an adverb: "a sharp indenter"."""
+    first = name[0].key
+    is_quality = is_word(f"{first}ly") and not first.endswith(("al", "ic")) and name[1].joint == " "
+    return is_quality and not is_known(phrase_key(name))
 
 
 def _stands_out(found: Evidence, papers: int) -> bool:
@@ -103,9 +112,11 @@ def _is_half(found: Evidence) -> bool:
     is_one = " " not in found.name
     if is_one and len(name_words(found.name)) > 1:
         return found.whole < min(found.papers / 2, 5)
-    if found.bound >= BOUND:
+    if found.bound >= BOUND or (found.name.istitle() and not is_one):
         return found.whole < min(found.papers / 3, 3)
-    if is_one and has_adjective_ending(found.name):
+    if not is_one:
+        return not found.whole and found.prominent < 2
+    if has_adjective_ending(found.name):
         return _alone(found) < 0.1  # "magnetic"
     return not found.whole and found.prominent < 2 and (found.papers < 3 or found.bound >= 0.5)
 

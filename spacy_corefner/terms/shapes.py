@@ -20,11 +20,11 @@ from .words import CLOSED, Word
 MODIFIERS = NOUNS | {"JJ", "VBN", "VBG", "FW", "AFX"}
 LINK = "LINK"  # in the tag's place, for a function word within a set phrase
 
-# A word's role: a noun, a modifier, a word of degree, praise, a word that is fit only for the
-# inside of a term, a verb, or none of these.
-NOUN, MODIFIER, DEGREE, PRAISE, INNER, VERB, NONE = "nmdpivx"
-_NOUN_PHRASE = re.compile(r"(?:[nm][nmi]*)?n")
-_GOES_ON = re.compile(r"[mi]*n")
+# A word's role: a noun, the number in a name, a modifier, a word of degree, praise, a word that is
+# fit only for the inside of a term, a verb, or none of these.
+NOUN, NUMBER, MODIFIER, DEGREE, PRAISE, INNER, VERB, NONE = "n#mdpivx"
+_NOUN_PHRASE = re.compile(r"(?:[nm][n#mi]*)?n|[nm][n#mi]*#")
+_GOES_ON = re.compile(r"[mi]*[n#]")
 
 _NO_TERM = {"VB", "VBD", "VBP", "VBZ", "MD", "RB", "RBR", "RBS", "DT", "IN", "WDT", "WRB"}
 _MERITS = words(
@@ -35,6 +35,7 @@ _DEGREES = (DEGREES | _KINDS) - words("finite negative positive")
 _PRAISE = (GENERIC_MODIFIERS | QUANTIFIERS | NUMBERS) - _DEGREES | _MERITS
 _ADJECTIVE = re.compile(r"(?:al|ic|ary|ive|ous|ar|ed|nt|ble)$")
 _NEVER_NOUN = re.compile(r"(?:[^s]sional|ically|[^eb]ed)$")
+_CATALOGUED = re.compile(r"\d{3,}[a-z]?$")  # HD 189733b
 _AMOUNT = re.compile(r"(?:[a-z]+-)?\d[\d.,]*[a-z]*")
 
 
@@ -42,7 +43,7 @@ class Shape(IntEnum):
     """What one use looks like, from least to most like a term."""
 
     OTHER = 0
-    GRADED = 1  # a noun phrase that starts with a word like "large"
+    GRADED = 1  # a noun phrase that starts with a word like "large", or within a compound
     NOUN_PHRASE = 2
     GIVEN = 3  # a keyword, or a long form that its paper defines
 
@@ -66,13 +67,15 @@ def word_roles(run: list[Word], ents: list[Entity | None], is_tagged: bool) -> s
             )
         )
         is_followed = is_inside or (after and after.tag in MODIFIERS)
-        if not (is_tagged or ents[i]):
+        if not (is_tagged or ents[i]) or word.joint.endswith("\\"):  # a command of LaTeX
             role = NONE
         elif word.tag in _NO_TERM and not (ents[i] or leads or follows or is_in_name):
             role = VERB
         elif _AMOUNT.fullmatch(word.text):  # 2-D and COVID-19, but not 10-nm
             role = MODIFIER if after and leads and after.key == "d" else NONE
-            role = NOUN if before and follows and before.text[0].isupper() else role
+            if before and before.text[0].isupper() and role == NONE:
+                is_listed = before.text.isupper() and ents[i] and ents[i] is ents[i - 1]
+                role = NUMBER if follows or (is_listed and _CATALOGUED.match(word.text)) else role
         elif is_measured and (len(word.key) <= 5 or word.key in UNITS):
             role = NONE
         elif word.key in CLOSED or (len(word.text) == 1 and not leads):
@@ -113,7 +116,7 @@ def phrase_shape(roles: str, first: int, last: int) -> tuple[Shape, bool, bool, 
         shape = Shape.GRADED
     before, right = roles[first - 1] if first else NONE, bool(_GOES_ON.match(roles, last + 1))
     # In "high density recording", the density is high.
-    is_cut = before in (NOUN, MODIFIER, INNER) or (before == DEGREE and last > first + 1)
+    is_cut = before in (NOUN, NUMBER, MODIFIER, INNER) or (before == DEGREE and last > first + 1)
     return shape, is_cut or before == DEGREE, right, bool(shape) and not (is_cut or right)
 
 

@@ -208,6 +208,7 @@ def test_a_set_phrase_is_one_term_and_a_vague_word_none(desk):
         "Each {degree of freedom} lowers the {feasibility} of a {cooling of zinc}.",
         "We cut the {signal to noise gain} in the {cooling of zinc} with {sensors}.",
         "A {signal-to-noise gain} limits the {feasibility} of {sensors}.",
+        *[f"We saw {{{kind}-type stars}} near {{WASP-13b}}." for kind in ("solar", "M", "late")],
     ]
     docs = list(spacy.blank("en").pipe(desk.record(t)["text"] for t in texts))
     read_docs(docs)
@@ -217,8 +218,11 @@ def test_a_set_phrase_is_one_term_and_a_vague_word_none(desk):
     filler = [{"text": f"It is {'x' * n}."} for n in range(40)]
     graph = build(records + filler)
     assert len(graph.papers("degree of freedom")) == len(graph.papers("signal to noise gain")) == 2
+    assert len(graph.papers("WASP-13b")) == 3
     names = graph.terms(None)["name"]
-    assert not names[names.str.contains("feasibility|art|cooling of|^freedom|^noise")].tolist()
+    assert not names[
+        names.str.contains("feasibility|art|cooling of|^freedom|^noise|^type|WASP$")
+    ].tolist()
 
 
 def test_the_rank_is_not_the_count(desk):

@@ -156,7 +156,8 @@ WITH by_paper AS (
 )
 SELECT term, spellings, coalesce(label, '{NO_TYPE}'), keyword,
     papers, uses, given, whole, prominent,
-    (plain + if(term IN (FROM fixed), graded, 0)) / greatest(in_prose, 1) AS noun_phrase,
+    if(term IN (FROM fixed), (plain + graded) / greatest(in_prose, 1),
+        plain / greatest(in_prose - graded, 1)) AS noun_phrase,
     in_entity / greatest(in_prose, 1), coalesce(bound.n, 0) / greatest(in_prose, 1)
 FROM sizes JOIN spellings USING (term) LEFT JOIN labels USING (term) LEFT JOIN bound USING (term)
 -- Most phrases need not travel to `is_term` to be refused.
