@@ -121,12 +121,12 @@ class Source:
 
     def _read(self, take: Callable[[IO[str]], str], newline: str | None = None) -> Iterator[str]:
         self.head  # noqa: B018 (it refuses what is not text)
-        file, line = io.TextIOWrapper(self._stream, self._encoding, newline=newline), 1
+        line = 1
         try:
-            while piece := take(file):
-                line += piece.count("\n")
-                # Files that were joined with `cat` have marks in the middle.
-                yield piece.removeprefix("\ufeff")
+            with io.TextIOWrapper(self._stream, self._encoding, newline=newline) as file:
+                while piece := take(file):
+                    line += piece.count("\n")
+                    yield piece.removeprefix("\ufeff")  # files joined by `cat` have several
         except UnicodeDecodeError as error:
             bad = line + error.object[: error.start].count(b"\n")
             name = self._encoding.upper().replace("_", "-")
