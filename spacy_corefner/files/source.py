@@ -129,8 +129,9 @@ class Source:
                     yield piece.removeprefix("\ufeff")  # files joined by `cat` have several
         except UnicodeDecodeError as error:
             bad = line + error.object[: error.start].count(b"\n")
+            what = "this" if bad == line else f"line {bad}"
             name = self._encoding.upper().replace("_", "-")
-            raise self.stopped(line, f"line {bad} is not {name} text (see --encoding)") from error
+            raise self.stopped(line, f"{what} is not {name} text (see --encoding)") from error
 
     def chunks(self) -> Iterator[str]:
         """Each ends after a tag, an item or a line, so that no pattern need span two."""

@@ -122,7 +122,7 @@ def test_a_text_is_kept_exactly(tmp_path):
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("a.conllu", b"# one\n1\tcaf\xe9", "line 2 is not UTF-8"),
+        ("a.conllu", b"# one\n1\tcaf\xe9", "a.conllu:2: this is not UTF-8"),
         ("a.txt", b"One\nZinc \x81 melts", "line 2 is not UTF-8"),
         ("a.parquet", b"PAR1\x15 and no more", "Parquet file is damaged"),
         ("a.txt", b"\x89PNG\0\0", "binary"),
