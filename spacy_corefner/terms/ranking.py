@@ -9,7 +9,7 @@ from ..text.vocabulary import is_word, prefers_lower_case
 from ..text.wordlists import BARE_NOUNS, GENERIC_NOUNS, UNITS, words
 from .background import is_known, rate
 from .shapes import has_adjective_ending, is_modifier
-from .words import Word, name_words, phrase_key, term_key
+from .words import CLOSED, Word, name_words, phrase_key, term_key
 
 # So few papers share too little, and a phrase that stands in one of them may be a term.
 FEW_PAPERS = 30
@@ -48,7 +48,10 @@ class Evidence(NamedTuple):
 
 def keyness(found: Evidence, papers: int) -> float:
     """How many times commoner it is here than in English and science at large."""
-    return found.papers / papers * 1e6 / rate(term_key(found.name))
+    usual, keys = rate(term_key(found.name)), [word.key for word in name_words(found.name)]
+    if not CLOSED.isdisjoint(keys):  # which the background does not count: "point of view"
+        usual = max(usual, min((rate(k) for k in keys if k not in CLOSED), default=0) // 20)
+    return found.papers / papers * 1e6 / usual
 
 
 def is_term(found: Evidence, papers: int) -> bool:

@@ -86,6 +86,11 @@ def _command(match: re.Match[str]) -> str:
     return "" if _STYLE.fullmatch(name) else _SYMBOLS.get(name, name)
 
 
+def find_accents(text: str) -> list[tuple[int, int]]:
+    """The character offsets of each letter that LaTeX gives an accent."""
+    return [found.span() for found in _ACCENT.finditer(text)] if "\\" in text else []
+
+
 def with_accents(text: str) -> str:
     """`Nystr\\"om` and `Nystr{\\"{o}}m` as `Nyström`."""
     return _ACCENT.sub(

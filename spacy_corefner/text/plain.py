@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
-from .latex import find_formulas, plain_text
+from .latex import find_accents, find_formulas, plain_text
 from .noise import Quiet, hide_noise
 
 # With what belongs to it in L1(0), Ca2+, C++, 2.5 and Parkinson's.
@@ -42,11 +42,12 @@ def _plain(text: str) -> tuple[str, Sequence[int], Sequence[int]]:
     """The text as it reads, and where each of its characters starts and ends in the original."""
     is_bare = _BARE_NAME.fullmatch(text)
     quiet, formulas = (None, {}) if is_bare else (hide_noise(text), dict(find_formulas(text)))
-    if not (quiet or formulas):
+    accents = dict(find_accents(text))
+    if not (quiet or formulas or accents):
         return text, range(len(text)), range(1, len(text) + 1)
-    shown = list(quiet.characters if quiet else text)
-    for start, end in formulas.items():
+    shown, ends = list(quiet.characters if quiet else text), accents | formulas
+    for start, end in ends.items():
         read = plain_text(text[start:end]) if end - start < 20 else ""
         shown[start:end] = [read if read.isalnum() else "§", *[""] * (end - start - 1)]
     starts = Quiet(shown, []).origins()
-    return "".join(shown), starts, [formulas.get(i, i + 1) for i in starts]
+    return "".join(shown), starts, [ends.get(i, i + 1) for i in starts]

@@ -16,7 +16,7 @@ from spacy_corefner.terms.words import term_key
         ("tumour fibres", "tumor fiber"),
         ("γ-alumina", "gamma alumina"),
         ("MoS$_2$ layers", "MoS<sub>2</sub> layer", "MoS2 layer"),
-        ("Schrödinger's cat", "schrodinger cat"),
+        ("Schrödinger's cat", "schrodinger cat", 'Schr\\"odinger cat', 'Schr{\\"{o}}dinger cat'),
         ("Co-occurrence", "cooccurrence"),
         ("Part-Of-Speech", "part of speech"),
         ("sulphur analogues", "sulfur analog"),
