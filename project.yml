@@ -128,7 +128,7 @@ workflows:
   ner: [convert-ner, train-ner, evaluate-ner]
   finetune: [convert-stm, train-finetuned, package-finetuned]
   # These four resume where they stopped.
-  coref-tables: [convert-stm, convert-scierc, run-coref-tables]
+  coref-tables: [convert-stm, convert-scierc, convert-craft, run-coref-tables]
   ner-tables: [convert-ner, convert-stm, convert-craft, run-ner-tables, run-stm-tables]
   ner-grid: [convert-ner, run-ner-grid]
   graph-tables: [convert-stm, convert-craft, run-stm-tables, convert-links, score-graph, score-abbreviations]
@@ -287,6 +287,8 @@ commands:
         --gpu-id ${vars.gpu}
     deps:
       - "scripts/coref_tables.py"
+      - "scripts/science.py"
+      - "corpus/craft"
       - "scripts/runs.py"
       - "configs/resolver.cfg"
       - "corpus/stm/fold_0"
@@ -396,20 +398,26 @@ commands:
     outputs: ["corpus/general", "corpus/conll2003/train.spacy", "corpus/conll2003/dev.spacy"]
 
   - name: train-general-tagger
-    help: "Train a tagger on the first two, and then on all of them"
+    help: "Train a tagger on the first two, then on all, and then with swapped subjects too"
     script:
       - >-
         python -m spacy train configs/ner.cfg -o training/general-tagger/first --gpu-id ${vars.gpu}
         --paths.train corpus/general/first --paths.dev corpus/conll2003/dev.spacy
         --paths.features features --training.max_steps 2100 --training.eval_frequency 1050
       - >-
-        python -m spacy train configs/ner.cfg -o training/general-tagger --gpu-id ${vars.gpu}
+        python -m spacy train configs/ner.cfg -o training/general-tagger/second --gpu-id ${vars.gpu}
         --paths.train corpus/general/all --paths.dev corpus/conll2003/dev.spacy
         --paths.start_from training/general-tagger/first/model-last --paths.features features
         --training.batcher.size 16 --training.max_steps 1500 --training.eval_frequency 750
         --training.optimizer.learn_rate.initial_rate 0.001
+      - >-
+        python -m spacy train configs/ner.cfg -o training/general-tagger --gpu-id ${vars.gpu}
+        --paths.train corpus/general --paths.dev corpus/conll2003/dev.spacy
+        --paths.start_from training/general-tagger/second/model-last --paths.features features
+        --training.batcher.size 16 --training.max_steps 600 --training.eval_frequency 600
+        --training.optimizer.learn_rate.initial_rate 0.0007
     deps: ["configs/ner.cfg", "corpus/general", "corpus/conll2003/dev.spacy"]
-    outputs: ["training/general-tagger/first", "training/general-tagger/model-last"]
+    outputs: ["training/general-tagger"]
 
   - name: score-general
     help: "Score the general pipeline on CoNLL-2003, GUM's names, GAP and WinoBias"
@@ -663,9 +671,9 @@ commands:
         --training.max_steps 1000 --training.eval_frequency 1000
       - >-
         python -m spacy train configs/ner.cfg -o training/small-tagger --gpu-id ${vars.gpu}
-        --paths.train corpus/general/all --paths.dev corpus/conll2003/dev.spacy
+        --paths.train corpus/general --paths.dev corpus/conll2003/dev.spacy
         --paths.start_from training/small-tagger/first/model-last --paths.features features
-        --training.batcher.size 16 --training.max_steps 1000 --training.eval_frequency 1000
+        --training.batcher.size 16 --training.max_steps 1500 --training.eval_frequency 1500
         --training.optimizer.learn_rate.initial_rate 0.001
       - "python scripts/bundle.py training/small-resolver/model-last general"
       - "python scripts/bundle.py training/small-tagger/model-last general"

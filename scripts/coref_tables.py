@@ -1,4 +1,7 @@
-"""Brack et al.'s coreference tables: train and score every row, then print them as Markdown."""
+"""Brack et al.'s coreference tables: train and score every row, then print them as Markdown.
+
+By default the source is that of the `science` recipe: the general resolver, trained on CRAFT.
+"""
 
 import argparse
 from functools import partial
@@ -6,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import runs
+import science
 import spacy
 
 from spacy_corefner.bundled import SMALL
@@ -62,7 +66,9 @@ def run_name(row: Row, folder: str, source: str, encoder: str) -> str:
 
 
 def train_and_score(row: Row, folder: str, source: str, encoder: str, gpu: int) -> dict[str, Any]:
-    corpus = Path("corpus", folder)
+    corpus, name = Path("corpus", folder), run_name(row, folder, source, encoder)
+    if row.transfer and (source, encoder) == ("general", SMALL):
+        source = str(science.Recipe(Path("assets"), gpu).source())
     if row.train:
         settings = {
             "paths.train": corpus / f"{row.train}.spacy",
@@ -71,7 +77,6 @@ def train_and_score(row: Row, folder: str, source: str, encoder: str, gpu: int) 
             "paths.encoder": encoder,
             "training.max_steps": row.steps,
         }
-        name = run_name(row, folder, source, encoder)
         nlp = runs.load(runs.train("resolver.cfg", name, gpu, settings))
     elif source in ("general", "science"):
         nlp, model = spacy.blank("en"), {"encoder": {"name": encoder}}

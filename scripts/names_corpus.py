@@ -21,10 +21,12 @@ from spacy_corefner.records.record import Entity, Record
 
 # The other corpora, each with the split that is learnt from.
 OTHERS = {"redocred": "dev", "uner": "dev", "wnut17": "train"}
+# The tweets' edges are too loose to learn from, but their names are of today.
+MODERN = OTHERS | {"btc": "train"}
 LABELS = {"person": "PER", "location": "LOC", "corporation": "ORG", "group": "ORG"}
 LABELS |= {label: label for label in ("PER", "LOC", "ORG")}
 NO_NAMES = ("TIME", "NUM")
-SWAPPED = 4500
+SWAPPED, SUBJECTS = 4500, 3000
 
 
 def harmonised(nlp: spacy.Language, record: Record) -> Doc:
@@ -72,40 +74,71 @@ def variants(docs: list[Doc]) -> Iterator[Doc]:
         yield sentence if i % 3 else lower_case(sentence)
 
 
-def with_other_names(nlp: spacy.Language, docs: list[Doc]) -> Iterator[Doc]:
-    """Short sentences, each name swapped for another of its type, so that the name itself counts.
-
-    In news of 1996 whoever "said" something is a person, and a person is never just "Ada".
-    """
-    chance, names = random.Random(0), defaultdict(set)
-    for ent in (ent for doc in docs for ent in doc.ents):
-        if ent.label_ != "MISC" and len(ent) < 4 and ent.text.istitle() and ent[0].is_alpha:
-            names[ent.label_].add(
-                ent[0].text if ent.label_ == "PER" and ent.start % 2 else ent.text
-            )
-    pools = {label: sorted(own) for label, own in names.items()}
-    prose = [
+def short_prose(docs: list[Doc]) -> list[Doc]:
+    return [
         sentence
         for doc in docs[2::3]
         for sentence in sentences(doc)
         if len(sentence) < 25 and sum(token.is_lower for token in sentence) > len(sentence) / 2
         if all(token.ent_iob for token in sentence)
     ]
+
+
+def rewritten(nlp: spacy.Language, sentence: Doc, names: list[tuple[str, str]]) -> Doc:
+    """With these names and labels in the places of its own."""
+    text, ents, done = "", [], 0
+    for ent, (name, label) in zip(sentence.ents, names, strict=True):
+        text += sentence.text[done : ent.start_char] + name
+        ents.append(Entity(len(text) - len(name), len(text), label))
+        done = ent.end_char
+    return record_to_doc(nlp, Record(text + sentence.text[done:].rstrip(), ents=ents))
+
+
+def with_other_names(nlp: spacy.Language, prose: list[Doc], docs: list[Doc]) -> Iterator[Doc]:
+    """Each name swapped for another of its type. In the news a person is never just "Ada"."""
+    chance, names = random.Random(0), defaultdict(set)
+    for ent in (ent for doc in docs for ent in doc.ents):
+        if ent.label_ != "MISC" and len(ent) < 4 and ent.text.istitle() and ent[0].is_alpha:
+            first_name = ent.label_ == "PER" and ent.start % 2
+            names[ent.label_].add(ent[0].text if first_name else ent.text)
+    pools = {label: sorted(own) for label, own in names.items()}
     for number in range(SWAPPED):
-        sentence, text, ents, done = chance.choice(prose), "", [], 0
-        for ent in sentence.ents:
-            name = chance.choice(pools.get(ent.label_, [ent.text]))
-            text += sentence.text[done : ent.start_char] + name
-            ents.append(Entity(len(text) - len(name), len(text), ent.label_))
-            done = ent.end_char
-        doc = record_to_doc(nlp, Record(text + sentence.text[done:].rstrip(), ents=ents))
+        sentence = chance.choice(prose)
+        others = [(chance.choice(pools.get(e.label_, [e.text])), e.label_) for e in sentence.ents]
+        doc = rewritten(nlp, sentence, others)
         yield doc if number % 3 else lower_case(doc)
+
+
+def with_other_subjects(
+    nlp: spacy.Language, prose: list[Doc], records: list[Record]
+) -> Iterator[Doc]:
+    """People and firms do the same things, so only the name can tell which of them "said" so."""
+    chance, labels = random.Random(0), defaultdict(set)
+    for record in records:
+        for ent in record.ents or ():
+            labels[record.text[ent.start : ent.end]].add(LABELS.get(ent.label))
+    words = sorted(name for name in labels if name.isalpha() and name.istitle())
+    pools = {label: [w for w in words if labels[w] == {label}] for label in ("PER", "ORG")}
+    acts = [
+        sentence
+        for sentence in prose
+        if sentence[0].ent_type_ in pools
+        if read_aside(sentence).tag_at(sentence.ents[0].end).startswith("VB")
+    ]
+    for _ in range(SUBJECTS):
+        sentence, label = chance.choice(acts), chance.choice(list(pools))
+        rest = [(ent.text, ent.label_) for ent in sentence.ents[1:]]
+        yield rewritten(nlp, sentence, [(chance.choice(pools[label]), label), *rest])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("assets", type=Path)
-    parser.add_argument("output", type=Path, help="a folder, for the two stages of training")
+    parser.add_argument(
+        "output",
+        type=Path,
+        help="a folder: `first`, `all` and the whole are three stages",
+    )
     args = parser.parse_args()
     nlp, assets = spacy.blank("en"), args.assets
     corpora = {
@@ -124,8 +157,11 @@ def main() -> None:
     for name, docs in corpora.items():
         DocBin(docs=[*docs, *variants(docs)]).to_disk(args.output / "all" / f"{name}.spacy")
         print(f"{name}: {sum(len(doc.ents) for doc in docs):,} names")
-    swapped = with_other_names(nlp, [doc for docs in corpora.values() for doc in docs])
-    DocBin(docs=swapped).to_disk(args.output / "all" / "swapped.spacy")
+    docs = [doc for docs in corpora.values() for doc in docs]
+    prose = short_prose(docs)
+    DocBin(docs=with_other_names(nlp, prose, docs)).to_disk(args.output / "all" / "swapped.spacy")
+    modern = [r for name, split in MODERN.items() for r in CORPORA[name](assets, True)[split]]
+    DocBin(docs=with_other_subjects(nlp, prose, modern)).to_disk(args.output / "subjects.spacy")
 
 
 if __name__ == "__main__":
