@@ -398,26 +398,20 @@ commands:
     outputs: ["corpus/general", "corpus/conll2003/train.spacy", "corpus/conll2003/dev.spacy"]
 
   - name: train-general-tagger
-    help: "Train a tagger on the first two, then on all, and then with swapped subjects too"
+    help: "Train a tagger on the first two, and then on all of them"
     script:
       - >-
         python -m spacy train configs/ner.cfg -o training/general-tagger/first --gpu-id ${vars.gpu}
         --paths.train corpus/general/first --paths.dev corpus/conll2003/dev.spacy
         --paths.features features --training.max_steps 2100 --training.eval_frequency 1050
       - >-
-        python -m spacy train configs/ner.cfg -o training/general-tagger/second --gpu-id ${vars.gpu}
+        python -m spacy train configs/ner.cfg -o training/general-tagger --gpu-id ${vars.gpu}
         --paths.train corpus/general/all --paths.dev corpus/conll2003/dev.spacy
         --paths.start_from training/general-tagger/first/model-last --paths.features features
-        --training.batcher.size 16 --training.max_steps 1500 --training.eval_frequency 750
+        --training.batcher.size 16 --training.max_steps 1700 --training.eval_frequency 1700
         --training.optimizer.learn_rate.initial_rate 0.001
-      - >-
-        python -m spacy train configs/ner.cfg -o training/general-tagger --gpu-id ${vars.gpu}
-        --paths.train corpus/general --paths.dev corpus/conll2003/dev.spacy
-        --paths.start_from training/general-tagger/second/model-last --paths.features features
-        --training.batcher.size 16 --training.max_steps 600 --training.eval_frequency 600
-        --training.optimizer.learn_rate.initial_rate 0.0007
     deps: ["configs/ner.cfg", "corpus/general", "corpus/conll2003/dev.spacy"]
-    outputs: ["training/general-tagger"]
+    outputs: ["training/general-tagger/first", "training/general-tagger/model-last"]
 
   - name: score-general
     help: "Score the general pipeline on CoNLL-2003, GUM's names, GAP and WinoBias"
@@ -671,7 +665,7 @@ commands:
         --training.max_steps 1000 --training.eval_frequency 1000
       - >-
         python -m spacy train configs/ner.cfg -o training/small-tagger --gpu-id ${vars.gpu}
-        --paths.train corpus/general --paths.dev corpus/conll2003/dev.spacy
+        --paths.train corpus/general/all --paths.dev corpus/conll2003/dev.spacy
         --paths.start_from training/small-tagger/first/model-last --paths.features features
         --training.batcher.size 16 --training.max_steps 1500 --training.eval_frequency 1500
         --training.optimizer.learn_rate.initial_rate 0.001

@@ -134,11 +134,7 @@ def with_other_subjects(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("assets", type=Path)
-    parser.add_argument(
-        "output",
-        type=Path,
-        help="a folder: `first`, `all` and the whole are three stages",
-    )
+    parser.add_argument("output", type=Path, help="a folder, for the two stages of training")
     args = parser.parse_args()
     nlp, assets = spacy.blank("en"), args.assets
     corpora = {
@@ -161,7 +157,8 @@ def main() -> None:
     prose = short_prose(docs)
     DocBin(docs=with_other_names(nlp, prose, docs)).to_disk(args.output / "all" / "swapped.spacy")
     modern = [r for name, split in MODERN.items() for r in CORPORA[name](assets, True)[split]]
-    DocBin(docs=with_other_subjects(nlp, prose, modern)).to_disk(args.output / "subjects.spacy")
+    subjects = with_other_subjects(nlp, prose, modern)
+    DocBin(docs=subjects).to_disk(args.output / "all" / "subjects.spacy")
 
 
 if __name__ == "__main__":
