@@ -28,20 +28,21 @@ _NAMES = {
     "ids.doi prism.doi dc.identifier.doi electronicResourceNum %r",
     "year": "year publicationYear pubYear py y1 dp publicationDate date issued da ey yr "
     "yearPublished publishedYear yearOfPublication datePublished pubDate published coverDate "
-    "prism.coverDate firstPublicationDate publicationDateYear dc.date.issued dc.date %d %8",
+    "prism.coverDate firstPublicationDate publicationDateYear publishedPrint publishedOnline "
+    "dc.date.issued dc.date %d %8",
     "source": "sourceTitle publicationTitle journal journalTitle journal/book bookTitle "
     "containerTitle venue journalRef primaryLocation.source.displayName so jt jf t2 jo ja j2 ta "
     "hostVenue.displayName journal.name publicationVenue.name journalInfo.journal.title "
     "journalName periodicalFull periodical periodicalAbbrev publicationName pubTitle "
     "prism.publicationName secondaryTitle %j %b source",
     "authors": "authors.name authorships.author.displayName authorList.author.fullName authors "
-    "author authorString authorsPrimary authorNames fau af au a1 dc.creator %a",
+    "author author(s) author/s authorString authorsPrimary authorNames fau af au a1 dc.creator %a",
     "keywords": "authorKeywords keywordList.keyword keywords keyword manualTags de kw k1 ot "
     "dc.subject %k",
     "citations": "citations citedBy citedByCount citationCount isReferencedByCount timesCited tc "
     "timesCitedWosCore timesCitedAllDatabases articleCitationCount citingWorksCount cites",
     # These hold a DOI in some exports, and anything in others.
-    "link": "l3 m3 aid lid ur url link links lk l1 l2 identifier dc.identifier %u",
+    "link": "l3 m3 aid lid ur url link links lk l1 l2 l4 identifier dc.identifier %u",
     "note": "note notes n1 %z",
     **{"scopus": "eid link url ur %u", "wos": "ut ut(uniquewosid) uniqueid an %m", "eric": "oid"},
     **{"pmid": "pmid pubmedid pm", "dimensions": "publicationid"},
@@ -87,6 +88,11 @@ def is_missing(text: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(text.strip()))
 
 
+def _doi_link(links: str) -> re.Match[str] | None:
+    """RIS and Zotero part several links by a semicolon and a space."""
+    return next(filter(None, map(ONLY_DOI.fullmatch, links.split("; "))), None)
+
+
 def text_names(options: Options) -> tuple[str, ...]:
     return (fold(options.text_field),) if options.text_field else NAMES["text"]
 
@@ -124,7 +130,7 @@ def to_paper(
     record = (Record if text else NoAbstract)(text, take("id"), place=place, late=late)
     record.title, record.source, record.domain = take("title"), take("source"), take("domain")
     record.doi, record.year = take("doi", to_doi), take("year", to_year)
-    if not record.doi and (link := take("link", ONLY_DOI.fullmatch)):
+    if not record.doi and (link := take("link", _doi_link)):
         record.doi, record.late = to_doi(link[0]), late | {"doi"}
     if not record.id:
         ids = (f"{s}:{m[1]}" for s, form in SERVICES.items() if (m := take(s, form.search)))

@@ -1,6 +1,8 @@
 """Which format a file has, by its content and, where that leaves a choice, by its name."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
@@ -9,8 +11,23 @@ from ..files.source import OLD_OFFICE, STDIN, ZIP, Source
 from ..records.record import Record
 from . import bibtex, json_papers, pdf, table, tagged, xml_papers
 
+# Services also save their records as text for people to read, with a line like these in each.
+_ONCE_A_RECORD = re.compile(r"(?m)^(AB(?= +\S)|(?i:abstract):|PMID:)")
+
+
+def _read_text(source: Source) -> Iterator[Record]:
+    text = source.text()
+    for mark, count in Counter(_ONCE_A_RECORD.findall(text)).most_common(1):
+        if count > 1 and not source.options.format:
+            source.notes.add(
+                f'read as one document, though {count:,} lines start with "{mark}"; '
+                "if it is a list of papers, export them again as RIS, BibTeX or CSV"
+            )
+    yield Record(text, place=source.name)
+
+
 FORMATS: Formats = {
-    "text": (lambda file: iter([Record(file.text(), place=file.name)]), ".txt .text .md .markdown"),
+    "text": (_read_text, ".txt .text .md .markdown"),
     "csv": (table.read_csv, ".csv .tsv .tab"),
     "xlsx": (table.read_workbook, ""),
     "ris": (partial(tagged.read, tagged.RIS), ".ris"),

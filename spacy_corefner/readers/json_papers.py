@@ -41,8 +41,8 @@ def _record(source: Source, data: dict[str, Any], is_row: bool = False) -> Recor
         return _other(data | {"source": None}, source, "", is_row)
     has_titles = isinstance(data.get("title"), list)
     if ("issued" in data or "container-title" in data) and ("type" in data or has_titles):
-        # A citation's id is a key that two papers may share.
-        return _other(data, source, "", is_row)
+        # A citation's id is a key that two papers may share, and its "source" is a catalogue.
+        return _other(data if is_row else data | {"source": None}, source, "", is_row)
     key = "text" if data.get("text") is not None else "abstract"
     if options.text_field not in (None, key) or key not in data:
         # An object with nothing nested in it is a table's row, such as a data frame's.

@@ -15,6 +15,7 @@ BOTH = {"authors": AUTHORS, "keywords": KEYWORDS}
 ALL = BOTH | {"citations": 12}
 NO_KEYWORDS = {"authors": AUTHORS, "citations": 12}
 EXPORTS = [
+    ('Author(s),Cited by,Abstract\n"Doe, Alex; Roe, Sam",12,A', NO_KEYWORDS),
     ('Authors,Cited by,Author Keywords,Abstract\n"Doe, Alex; Roe, Sam",12,thin films; zinc,A', ALL),
     (
         "FN W\nVR 1\nPT J\n"
@@ -103,6 +104,15 @@ def test_a_count_as_a_spreadsheet_shows_it(text):
     assert to_count(text) == 1204
 
 
+@pytest.mark.parametrize("date", ["issued", "published-print", "published-online"])
+def test_a_citations_catalogue_is_not_its_journal(read, put, tmp_path, date):
+    work = {"title": ["Zinc"], "abstract": "A", "source": "Crossref", "container-title": []}
+    (record,), _, _ = read(
+        put(tmp_path, "a.json", json.dumps(work | {date: {"date-parts": [[2019]]}}))
+    )
+    assert (record.year, record.source) == (2019, None)
+
+
 def test_a_comma_within_a_keyword():
     assert to_keywords("zinc, 1,3-butadiene") == ["zinc", "1,3-butadiene"]
     assert to_keywords("stress, oxidative; zinc") == ["stress, oxidative", "zinc"]
@@ -124,6 +134,8 @@ def test_other_columns_are_kept_and_pass_for_nothing_else(read, put, tmp_path):
         ("UR  - https://doi.org/10.5555/A", "10.5555/a"),
         ("UR  - http://example.org\nUR  - http://dx.doi.org/10.5555%2Fa", "10.5555/a"),
         ("M3  - doi:10.5555/a", "10.5555/a"),
+        ("L4  - https://doi.org/10.5555/a", "10.5555/a"),
+        ("UR  - http://example.org; https://doi.org/10.5555/a;2-b", "10.5555/a;2-b"),
         ("UR  - http://example.org/10.5555/a/figure", None),
         ("N1  - A reply to 10.5555/a", None),
     ],
@@ -162,6 +174,27 @@ def test_an_unread_column_that_looks_like_a_missing_field(put, tmp_path, name, d
     notes = []
     assert list(read_file(put(tmp_path, name, data), Options(), pytest.fail, notes.append))
     assert {note.split('"')[1] for note in notes} == columns
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "RT Journal Article\nT1 Zinc\nAB Zinc melts.\n\n",
+        "<1>\nTI  - Zinc\nAB  - Zinc melts.\n\n",
+        "Zinc\r\nABSTRACT: Zinc melts.\r\nSOURCE: Scopus\r\n\r\n",
+        "Zinc\n\nAbstract: Zinc melts.\n\nPMID: 1\n\n",
+    ],
+)
+def test_a_list_of_papers_that_is_read_as_one_text_is_pointed_out(put, tmp_path, record):
+    def notes(count, options):
+        found, path = [], put(tmp_path, "a.txt", record * count)
+        (document,) = read_file(path, options, pytest.fail, found.append)
+        assert document.text == record * count
+        return found
+
+    (note,) = notes(3, Options())
+    assert "a.txt: read as one document, though 3 lines" in note
+    assert notes(1, Options()) == notes(3, Options("text")) == []
 
 
 @pytest.mark.parametrize(
