@@ -77,6 +77,9 @@ def run_page(tmp_path, monkeypatch):
     ids=lambda page: page.name,
 )
 def test_a_page_runs(page, run_page):
+    code = "".join(code for _, language, code in blocks(page) if language == "python")
+    for model in re.findall(r'spacy\.load\("(en_core_\w+)"', code):
+        pytest.importorskip(model)
     run_page(page)
 
 
