@@ -56,6 +56,12 @@ assets:
   - dest: "assets/ab3p.tar.gz"
     url: "${vars.archives}/ncbi-nlp/Ab3P/tar.gz/41130cddfcba1449ba612905d4a51274f8f565a8"
     description: "Ab3P: 1,250 MEDLINE records with their abbreviations"
+  - dest: "assets/wordnet.tar.gz"
+    url: "${vars.archives}/globalwordnet/english-wordnet/tar.gz/d94538ad0df3d7a4c77837bde6af69d7a6592c32"
+    description: "Open English WordNet: synonyms, kinds and plurals of nouns"
+  - dest: "assets/physh.tar.gz"
+    url: "${vars.archives}/physh-org/PhySH/tar.gz/1f46b8a0432a2748d27b38c9f440684305c94d3d"
+    description: "PhySH: physics terms, with their other names and broader terms"
   - dest: "assets/ewt.tar.gz"
     url: "${vars.archives}/UniversalDependencies/UD_English-EWT/tar.gz/15d613d8447b3478787d4c278730a1e48a945efb"
     extra: true
@@ -131,7 +137,15 @@ workflows:
   coref-tables: [convert-stm, convert-scierc, convert-craft, run-coref-tables]
   ner-tables: [convert-ner, convert-stm, convert-craft, run-ner-tables, run-stm-tables]
   ner-grid: [convert-ner, run-ner-grid]
-  graph-tables: [convert-stm, convert-craft, run-stm-tables, convert-links, score-graph, score-abbreviations]
+  graph-tables:
+    - convert-stm
+    - convert-craft
+    - run-stm-tables
+    - convert-links
+    - score-graph
+    - score-thesauri
+    - score-names
+    - score-abbreviations
   resolved-tables: [score-resolved]
   term-tables: [score-terms]
   # Needs the `experimental` extra; see docs/ecosystem.md.
@@ -490,10 +504,10 @@ commands:
     outputs: ["metrics/experimental.json"]
 
   - name: convert-links
-    help: "Gather STM's links, GUM's identities and mined abbreviations"
+    help: "Gather STM's links, GUM's identities, mined abbreviations and the thesauri"
     script:
       - "python scripts/collapser_corpus.py '${vars.assets}' -o corpus/collapser --fold ${vars.fold}"
-    deps: ["scripts/collapser_corpus.py", "spacy_corefner/corpora/checksums.json"]
+    deps: ["scripts/collapser_corpus.py", "scripts/thesauri.py", "spacy_corefner/corpora/checksums.json"]
     outputs: ["corpus/collapser"]
 
   - name: train-collapser
@@ -526,6 +540,29 @@ commands:
       - "corpus/collapser"
       - "training/stm/small/predicted"
     outputs: ["metrics/graph.json"]
+
+  - name: score-thesauri
+    help: "Score the bundled collapsers on WordNet's and PhySH's held-out pairs"
+    script:
+      - "python scripts/score_thesauri.py '${vars.assets}'"
+    deps: ["scripts/score_thesauri.py", "spacy_corefner/corpora/checksums.json"]
+    # It only prints.
+    no_skip: true
+
+  - name: score-names
+    help: "Score how people, firms and places join across GUM's and Re-DocRED's documents (an extra asset)"
+    script:
+      - "python scripts/score_names.py '${vars.assets}'"
+    deps: ["scripts/score_names.py", "spacy_corefner/corpora/checksums.json"]
+    # It only prints.
+    no_skip: true
+
+  - name: list-plurals
+    help: "List the package's exceptions to the plural rules, from WordNet"
+    script:
+      - "python scripts/plurals.py '${vars.assets}'"
+    deps: ["scripts/plurals.py", "spacy_corefner/corpora/checksums.json"]
+    outputs: ["spacy_corefner/text/plurals.tsv.gz"]
 
   - name: score-abbreviations
     help: "Score find_abbreviations on Ab3P's records with an even PMID"

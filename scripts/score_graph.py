@@ -13,8 +13,7 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 from spacy.util import fix_random_seed, load_config, load_model_from_config, registry
 
-from spacy_corefner.concepts.collapse import find_concepts
-from spacy_corefner.concepts.keys import name_key
+from spacy_corefner.concepts.collapse import collapse
 from spacy_corefner.corpora.links import gold_graph, stm_documents
 from spacy_corefner.corpora.spans import longest
 from spacy_corefner.errors import CorefnerError
@@ -54,8 +53,9 @@ class Trainer:
         seen = [
             doc for part, docs in sorted(self.stm.items()) if part not in hidden for doc in docs
         ]
-        stm = make_lesson(seen, self.vectors)
-        lesson = Lesson(*map(np.concatenate, zip(self.general, stm, strict=True)))
+        stm = make_lesson(seen, self.vectors, self.general.modifiers)
+        arrays = map(np.concatenate, zip(self.general[:-1], stm[:-1], strict=True))
+        lesson = Lesson(*arrays, stm.modifiers)
         training = self.config["training"]
         optimizer = registry.resolve({"optimizer": training["optimizer"]})["optimizer"]
         fix_random_seed(self.config["system"]["seed"])
@@ -70,6 +70,7 @@ class Unseen:
 
     def __init__(self, trainer, parts_of_key):
         self.trainer, self.parts_of_key = trainer, parts_of_key
+        self.modifiers = trainer.general.modifiers  # for blocking, and learnt without STM
 
     def find_links(self, blocks):
         parts = (frozenset().union(*(self.parts_of_key[n.key] for n in block)) for block in blocks)
@@ -84,14 +85,12 @@ def partition(docs, domains, use_clusters, merger_for=None):
     graph = []
     for domain in set(domains.values()):
         found = {
-            id: find_concepts(doc, use_clusters)
-            for id, doc in docs.items()
-            if domains[id] == domain
+            id: collapse(doc, use_clusters) for id, doc in docs.items() if domains[id] == domain
         }
         mentions = defaultdict(list)
         for id, concepts in found.items():
-            for concept in concepts:
-                key = name_key(concept.name)
+            for identity, concept, _ in concepts:
+                key = identity.stored
                 mentions[key] += [(id, m.start_char, m.end_char) for m in concept.mentions]
         names = collect_names(found.values())
         links = merge_names(names, merger_for(mentions)) if merger_for else []

@@ -1,15 +1,19 @@
-"""Score how people, organisations and places join across documents, from gold mentions and types.
-
-It builds graphs with `corefner build --model none`, so it can score any release that is installed.
-"""
+"""Score how people, organisations and places join across documents, from gold mentions."""
 
 import argparse
 import json
+import re
+import shlex
+import subprocess
+import sys
 import tempfile
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 
-from spacy_corefner import CorefnerError, Graph
+import duckdb
+
+from spacy_corefner import CorefnerError
 from spacy_corefner.corpora import conllu
 from spacy_corefner.corpora.assets import Asset
 from spacy_corefner.corpora.spans import longest
@@ -18,6 +22,7 @@ from spacy_corefner.records.record import Entity
 from spacy_corefner.scoring.metrics import CorefScore
 
 LABELS = {"person": "PER", "organization": "ORG", "place": "LOC"}
+SENTENCE_END = re.compile(r"(?<=[a-z\d)]{3}\.)\s+(?=[A-Z])")
 JOINERS = {"of", "the", "and", "for", "de", "van", "von", "&"}
 
 
@@ -47,34 +52,38 @@ def is_name(text):
 
 def redocred(assets, split):
     """Each sentence is a document. Identities are known only within an article."""
-    articles = json.loads((assets / "redocred" / "data" / f"{split}_revised.json").read_bytes())
-    for number, article in enumerate(articles):
-        for place, words in enumerate(article["sents"]):
-            ends = [len(" ".join(words[: i + 1])) for i in range(len(words))]
+    for article in CORPORA["redocred"](assets, True)[split]:
+        known = {span: spans[0] for spans in article.clusters for span in spans}
+        ents = [entity for entity in article.ents if entity.label in LABELS.values()]
+        stops = (found.end() for found in SENTENCE_END.finditer(article.text))
+        cuts = [at for at in stops if not any(e.start < at < e.end for e in ents)]
+        for start, end in pairwise([0, *cuts, len(article.text)]):
             named = {
-                Entity(ends[first] - len(words[first]), ends[last - 1], m["type"]): (number, who)
-                for who, mentions in enumerate(article["vertexSet"])
-                for m in mentions
-                if m["sent_id"] == place and m["type"] in LABELS.values()
-                for first, last in [m["pos"]]
+                Entity(e.start - start, e.end - start, e.label): (article.id, known.get(span, span))
+                for e in ents
+                if start <= (span := (e.start, e.end))[0] < end
             }
-            yield (
-                f"{number}-{place}",
-                " ".join(words),
-                {e: named[e] for e in longest(named)},
-                number,
-            )
+            yield f"{article.id} {start}", article.text[start:end], named, article.id
 
 
-def score(documents, show):
-    documents = [document for document in documents if document[2]]
-    records = [
-        {"id": id, "text": text, "ents": [vars(entity) for entity in named]}
-        for id, text, named, _ in documents
-    ]
+def build(documents, command):
     with tempfile.TemporaryDirectory() as folder:
-        graph = Graph.build(Path(folder, "names.duckdb"), records, "none")
-        rows = graph.sql("SELECT doc, start_char, end_char, concept FROM mentions").values
+        path, graph = Path(folder, "names.jsonl"), Path(folder, "names.duckdb")
+        with path.open("w", encoding="utf-8") as file:
+            for id, text, named, _ in documents:
+                print(
+                    json.dumps({"id": id, "text": text, "ents": list(map(vars, named))}), file=file
+                )
+        subprocess.run([*command, "build", path, "-o", graph, "--model", "none"], check=True)
+        with duckdb.connect(graph, read_only=True) as connection:
+            return connection.sql(
+                "SELECT doc, start_char, end_char, concept FROM mentions"
+            ).fetchall()
+
+
+def score(documents, command, show):
+    documents = [document for document in documents if document[2]]
+    rows = build(documents, command)
     concept = {(doc, start, end): id for doc, start, end, id in rows}
     key, response, texts = defaultdict(list), defaultdict(list), defaultdict(set)
     for id, text, named, scope in documents:
@@ -96,10 +105,12 @@ def main():
     parser.add_argument("assets", type=Path)
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--show", action="store_true", help="print the false merges")
+    parser.add_argument("--corefner", type=shlex.split, help="another release's command")
     args = parser.parse_args()
+    command = args.corefner or [sys.executable, "-m", "spacy_corefner"]
     print("| corpus | mentions | identities | nodes | P | R | F1 |\n" + "|---" * 7 + "|")
     for corpus in (gum, redocred):
-        *counts, p, r, f = score(corpus(args.assets, args.split), args.show)
+        *counts, p, r, f = score(corpus(args.assets, args.split), command, args.show)
         cells = [*(f"{n:,}" for n in counts), *(f"{100 * x:.1f}" for x in (p, r, f))]
         print("|", corpus.__name__, "|", " | ".join(cells), "|", flush=True)
 

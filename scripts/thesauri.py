@@ -1,5 +1,6 @@
 """WordNet's nouns and PhySH's terms, as entries with their names and their broader entries."""
 
+import zlib
 from typing import NamedTuple
 
 import rdflib
@@ -29,6 +30,16 @@ def read_physh(assets):
         names = [*graph.objects(term, skos.prefLabel), *sorted(graph.objects(term, skos.altLabel))]
         broader = sorted(map(str, graph.objects(term, skos.broader)))
         yield Entry(str(term), [_uncapitalised(str(name)) for name in names], broader, "physh")
+
+
+def read_terms(assets):
+    """The entries of both that are no single person, place or event."""
+    return [e for e in (*read_wordnet(assets), *read_physh(assets)) if not e.is_instance]
+
+
+def split_of(id):
+    """Of an entry: a tenth are for development, and a fifth for the test."""
+    return {0: "dev", 1: "test", 2: "test"}.get(zlib.crc32(id.encode()) % 10, "train")
 
 
 def _uncapitalised(name):

@@ -15,7 +15,8 @@ _DEFINITION = re.compile(
 _LEGAL_FORM = rf"(?:,?\s+(?:&\s+)?(?i:{'|'.join(LEGAL_FORMS)})\b\.?)*\.?"
 _NEXT_TO = re.compile(rf"{_LEGAL_FORM},?\s*")
 _DESCRIBED = re.compile(
-    rf"{_LEGAL_FORM}(?:,\s+(?:an?|of|with|whose|having)|,?\s+(?:\w+ed|residing)\s+(?:at|in|under))"
+    rf"{_LEGAL_FORM}(?:,\s+(?:an?|of|with|whose|having)|,?\s+(?:\w+ed|residing)\s+(?:at|in|under)"
+    r"|\s+of(?=\s+\d))"
     r"\s(?:(?!\b(?:between|with\s+the)\b)[^();])*"
 )
 _SENTENCE_END = re.compile(r"[a-z]{5}\.\s+[A-Z]|\n\s*\n")

@@ -150,7 +150,8 @@ def abridges(short: Proper, full: Proper) -> bool:
         return _abridges_person(short, full)
     if not set(short.tail.split()) <= set(full.tail.split()):
         return False
-    opens = short.kind == BODY and f"{full.words} ".lower().startswith(f"{short.words} ".lower())
+    # An acronym keeps its capitals, and so opens nothing: BBC News is a part of the BBC.
+    opens = short.kind == BODY and full.words.startswith(f"{short.words} ")
     spelt = short.is_acronym and short.letters in acronyms(full)
     return short.letters == full.letters or opens or spelt
 
@@ -179,6 +180,8 @@ def contradict(one: Proper, other: Proper) -> bool:
     if (one.kind == PERSON) != (other.kind == PERSON):
         return True
     ours, theirs = one.words.split(), other.words.split()
+    if len(ours) == len(theirs) == 1 and all(map(prefers_lower_case, ours + theirs)):
+        return True  # the Supplier and the Buyer
     if one.kind != PERSON:
         if one.letters == other.letters:  # Acme Inc. and Acme GmbH
             return True

@@ -1,7 +1,7 @@
 """Which names are compared at all: block keys, and the pairs of a block that could be one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
@@ -12,7 +12,16 @@ from ..concepts.keys import name_key
 from ..text.lexicon import FUNCTION_WORDS
 from ..text.plurals import singular
 from ..text.wordlists import CLASSIFIERS, TITLES
-from .variants import core_words, is_short_form, marks, numbers, spelt_words, stem
+from .variants import (
+    core_words,
+    has_own_sense,
+    is_short_form,
+    marks,
+    numbers,
+    outline,
+    spelt_words,
+    stem,
+)
 
 # A key that more names share says little about any two of them. Such a block gives no links.
 LARGEST_BLOCK = 200
@@ -23,10 +32,10 @@ _LONGEST_SYMBOL = 5
 # hundred documents is no evidence.
 _USUAL = 0.2
 # The share of the documents that give an alias which must agree on what it stands for.
-_AGREED = 0.85
+AGREED = 0.85
 # One wrong cluster can pair any two names, so an alias in other words needs this many documents.
 _WITNESSES = 2
-_SAY_NOTHING = FUNCTION_WORDS | TITLES | CLASSIFIERS
+_SAY_NOTHING = TITLES | CLASSIFIERS | {"of", "and"}
 # A name that this many documents use is a term, unless the other name is far commoner.
 _ESTABLISHED = 5
 
@@ -45,10 +54,11 @@ class Name(NamedTuple):
 class Profile:
     """What blocking and the features read from a name."""
 
-    def __init__(self, name: Name) -> None:
+    def __init__(self, name: Name, modifiers: Container[str] = ()) -> None:
         self.name, self.key = name, name.key.partition(SPLIT)[0]
-        self.core = core_words(name.text, self.key)
+        self.core = core_words(name.text, self.key, modifiers)
         self.form = "".join([*self.core[:-1], *map(stem, self.core[-1:])])
+        self.outline = outline(self.core)
         # The keys of its usual aliases, each with its number of documents.
         self.aliases: dict[str, int] = {}
         for text, count in sorted(name.aliases, key=lambda a: (-a[1], a[0]))[:_MOST_ALIASES]:
@@ -72,28 +82,29 @@ class Profile:
 Pair = tuple[Profile, Profile]
 
 
-def block_keys(name: Name) -> list[str]:
+def block_keys(name: Name, modifiers: Container[str] = ()) -> list[str]:
     """Only names that share one of these are compared."""
     if len(name.key) > _LONGEST_NAME or (SPLIT in name.key and Identity.of(name.key).proper.kind):
         return []
-    profile = Profile(name)
-    return [f"~{profile.form}", *(f"={key}" for key in sorted({profile.key, *profile.aliases}))]
+    profile = Profile(name, modifiers)
+    forms = sorted({f"~{profile.form}", f"~{profile.outline}"})
+    return [*forms, *(f"={key}" for key in sorted({profile.key, *profile.aliases}))]
 
 
-def blocks_of(names: Sequence[Name]) -> list[list[Name]]:
+def blocks_of(names: Sequence[Name], modifiers: Container[str] = ()) -> list[list[Name]]:
     """The blocks that can give links."""
     blocks = defaultdict(list)
     for name in names:
-        for key in block_keys(name):
+        for key in block_keys(name, modifiers):
             blocks[key].append(name)
     return [block for block in blocks.values() if 1 < len(block) <= LARGEST_BLOCK]
 
 
-def candidate_pairs(block: Sequence[Name]) -> Iterator[Pair]:
+def candidate_pairs(block: Sequence[Name], modifiers: Container[str] = ()) -> Iterator[Pair]:
     """The pairs for the model to score, each with the lesser key first."""
     if not 1 < len(block) <= LARGEST_BLOCK:
         return
-    profiles = [Profile(name) for name in sorted(block)]
+    profiles = [Profile(name, modifiers) for name in sorted(block)]
     # The block is not told its key. An alias is judged only where all who give it are present.
     common = set.intersection(*({p.key, *p.aliases} for p in profiles))
     for a, b in combinations(profiles, 2):
@@ -101,6 +112,8 @@ def candidate_pairs(block: Sequence[Name]) -> Iterator[Pair]:
             continue
         if a.form == b.form:
             related = a.letters == b.letters or not _both_established(a, b)
+        elif a.outline == b.outline:
+            related = not _both_established(a, b)
         elif a.key in common and a.key in b.aliases:
             related = _stands_for(a, b, profiles)
         elif b.key in common and b.key in a.aliases:
@@ -109,6 +122,11 @@ def candidate_pairs(block: Sequence[Name]) -> Iterator[Pair]:
             related = share_short_form(a, b) and not a.beginnings.isdisjoint(b.beginnings)
         if related and not must_differ(a, b):
             yield a, b
+
+
+def mean_the_same(a: Profile, b: Profile) -> bool:
+    """Of two names that are given one alias."""
+    return a.beginnings == b.beginnings or a.outline == b.outline or a.form == b.form
 
 
 def share_short_form(a: Profile, b: Profile) -> bool:
@@ -125,7 +143,9 @@ def must_differ(a: Profile, b: Profile) -> bool:
             return True
         if a.letters == b.letters and len(a.letters) <= _LONGEST_SYMBOL and a.letters.isalpha():
             return len(a.letters) <= 3 or _capitals(a) != _capitals(b)  # C-O and CO
-        return numbers(a.core) != numbers(b.core)
+        heads = "".join(a.core[-1:]), "".join(b.core[-1:])
+        parted = has_own_sense(*heads) or has_own_sense(*heads[::-1])
+        return parted or numbers(a.core) != numbers(b.core)
     ours, theirs = formulas(a.name.text), formulas(b.name.text)
     if ours != theirs and ((ours and theirs) or not set(a.core).isdisjoint(b.core)):
         return True
@@ -154,15 +174,16 @@ def _stands_for(alias: Profile, full: Profile, block: list[Profile]) -> bool:
     proper = all(word[0].isupper() or word in FUNCTION_WORDS for word in full.name.text.split())
     if set(alias.core) < set(full.core) and not (proper and full.name.text[0].isupper()):
         return False
-    if len(alias.key) == 1:  # an undefined Q is a variable
+    # Nor is a class its kind. An undefined Q is a variable.
+    if set(full.core) < set(alias.core) or len(alias.key) == 1:
         return False
     votes: Counter[bool] = Counter()
     for other in block:
-        votes[other.beginnings == full.beginnings] += other.aliases.get(alias.key, 0)
+        votes[mean_the_same(other, full)] += other.aliases.get(alias.key, 0)
     least = alias.name.documents * (0.02 if is_short_form(alias.key) else _USUAL)
     if _says_more(alias, full):
         least = max(least, _WITNESSES)
-    return votes[True] >= max(least, _AGREED * votes.total())
+    return votes[True] >= max(least, AGREED * votes.total())
 
 
 def _says_more(alias: Profile, full: Profile) -> bool:

@@ -2,7 +2,7 @@
 
 There are three steps, each a pure function that ignores the order of its input:
 
-1. `block_keys` depends on one name alone.
+1. `block_keys` depends on one name alone, and on the model's modifiers.
 2. `Merger.find_links` depends, for each block, on that block's names alone.
 3. `choose_links` needs no names, only links, and takes a second for a whole corpus.
 
@@ -11,12 +11,14 @@ So a graph that grows repeats the first two only for the names that changed and 
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from ..concepts.identity import Found, Identity, ruled_key
 from ..concepts.votes import commonest
 from .blocking import LARGEST_BLOCK, Name, block_keys, blocks_of
 from .merger import Link, Merger
+from .short_forms import spelt_out
 
 __all__ = [
     "LARGEST_BLOCK",
@@ -28,6 +30,7 @@ __all__ = [
     "collect_names",
     "merge_names",
     "model_links",
+    "spelt_out",
 ]
 
 
@@ -72,12 +75,14 @@ def choose_links(
     same: Iterable[tuple[str, str]] = (),
     never: Iterable[tuple[str, str]] = (),
     sure: Iterable[Link] = (),
+    last: Iterable[Link] = (),
 ) -> list[Link]:
     """The links that make the concepts: a forest, with one tree a concept.
 
     The pairs of keys in `same` join first, and then the `sure` links. Then, from the most used
     names down, two groups join only if every name of one has a link to every name of the other, so
-    that no merge rests on a chain. Names that were joined before count as one.
+    that no merge rests on a chain. Names that were joined before count as one. The `last` links
+    each bring a name to the first group that it is linked to.
     """
     forest = _Forest(never)
     for first, second in sorted({(min(pair), max(pair)) for pair in same}):
@@ -91,17 +96,23 @@ def choose_links(
         one, other = ({unit.get(k, k) for k in forest.group(key).keys} for key in link[:2])
         if all(frozenset((a, b)) in linked for a in one for b in other):
             forest.join(link)
+    for _, own in groupby(sorted(last), lambda link: link.first):
+        forest.join(next(own))
     return forest.links
 
 
 def model_links(names: Iterable[Name], merger: Merger) -> list[Link]:
     """The first two steps, for names that fit in memory. No two of them may have one key."""
-    return [link for links in merger.find_links(blocks_of(list(names))) for link in links]
+    blocks = blocks_of(list(names), merger.modifiers)
+    return [link for links in merger.find_links(blocks) for link in links]
 
 
 def merge_names(names: Iterable[Name], merger: Merger) -> list[Link]:
     """All three steps."""
-    return choose_links(model_links(names, merger))
+    names = list(names)
+    keys = {name.key for name in names}
+    spelt = [link for link in spelt_out(names, keys) if link.second in keys]
+    return choose_links(model_links(names, merger), last=spelt)
 
 
 def collect_names(documents: Iterable[Sequence[Found]]) -> list[Name]:

@@ -16,12 +16,12 @@ from ..bundled import FOLDER, check_bundled
 from ..errors import CorefnerError
 from .blocking import Name, Pair, candidate_pairs
 from .network import WEIGHTS, log_odds, probability
-from .pair_features import pair_features
+from .pair_features import NEAR_CLUES, pair_features
 from .word_vectors import WordVectors
 
 FILE = "concept_collapser.safetensors"
 # Weights hold only for the features that they were trained on, so a change there is a new format.
-_FORMAT = 1
+_FORMAT = 2
 _BATCH = 2048
 
 
@@ -42,6 +42,8 @@ class Merger:
     vectors: WordVectors
     weights: dict[str, np.ndarray]
     threshold: float
+    # The words that it has seen before terms and never as a term's first word: "proposed".
+    modifiers: frozenset[str] = frozenset()
 
     @staticmethod
     @cache
@@ -62,19 +64,23 @@ class Merger:
         try:
             arrays = load(data)
             facts = json.loads(arrays["facts"].tobytes())
-            if facts["format"] != _FORMAT:
+            if facts["format"] not in (1, _FORMAT):
                 raise CorefnerError(
                     f"this concept_collapser is stored in format {facts['format']}, and this "
-                    f"release reads format {_FORMAT}; upgrade spacy-corefner"
+                    f"release reads formats 1 and {_FORMAT}; upgrade spacy-corefner"
                 )
             vectors = WordVectors(facts["pieces"].split("\n"), arrays["vectors"])
-            return Merger(vectors, {name: arrays[name] for name in WEIGHTS}, facts["threshold"])
+            weights = {name: arrays[name] for name in WEIGHTS}
+            if facts["format"] == 1:
+                return _from_format_1(vectors, weights, facts["threshold"])
+            return Merger(vectors, weights, facts["threshold"], frozenset(facts["modifiers"]))
         except (SafetensorError, KeyError, json.JSONDecodeError, UnicodeDecodeError) as error:
             raise CorefnerError("this is no concept_collapser's model, or it is damaged") from error
 
     def to_bytes(self) -> bytes:
         pieces = "\n".join(self.vectors.pieces)
-        facts = json.dumps({"format": _FORMAT, "threshold": self.threshold, "pieces": pieces})
+        settings = {"threshold": self.threshold, "modifiers": sorted(self.modifiers)}
+        facts = json.dumps({"format": _FORMAT, **settings, "pieces": pieces})
         arrays = {"facts": np.frombuffer(facts.encode(), np.uint8), "vectors": self.vectors.table}
         return save({k: np.ascontiguousarray(v) for k, v in (arrays | self.weights).items()})
 
@@ -96,7 +102,7 @@ class Merger:
         """For each block, the pairs that score above the threshold."""
         found = []
         for block in blocks:
-            pairs = list(candidate_pairs(block))
+            pairs = list(candidate_pairs(block, self.modifiers))
             names = [(a.name, b.name) for a, b in pairs]
             found.append(
                 [
@@ -106,6 +112,16 @@ class Merger:
                 ]
             )
         return found
+
+
+def _from_format_1(
+    vectors: WordVectors, weights: dict[str, np.ndarray], threshold: float
+) -> Merger:
+    """It had the package's modifiers, and never saw near spellings, so it must refuse them."""
+    near = np.zeros((len(weights["hidden.b"]), NEAR_CLUES), np.float16)
+    near[:, 0] = -100 * np.sign(weights["output.W"][0])
+    weights = weights | {"hidden.W": np.hstack([weights["hidden.W"], near])}
+    return Merger(vectors, weights, threshold, Merger.bundled("general").modifiers)
 
 
 def bundled_path(name: str) -> Path:

@@ -3,29 +3,31 @@
 from collections.abc import Sequence
 from math import log
 from os.path import commonprefix
+from zlib import crc32
 
 import numpy as np
 
 from ..text.lexicon import FUNCTION_WORDS
-from ..text.wordlists import GENERIC_MODIFIERS, GENERIC_NOUNS
 from .blocking import Pair, Profile, share_short_form
 from .variants import is_short_form, stem
 from .word_vectors import WordVectors
 
 CLUES = 34
-_GENERIC = GENERIC_NOUNS | GENERIC_MODIFIERS
+# Format 2 added these after the vector: whether the names are only near spellings, and then a
+# hash of the letters in which they differ.
+NEAR_CLUES = 1 + 96
 
 
 def pair_features(pairs: Sequence[Pair], vectors: WordVectors) -> np.ndarray:
-    """A row a pair: the clues, then the vector of the words that only one name has."""
-    rows = np.zeros((len(pairs), CLUES + vectors.width))
+    """A row a pair: the clues, the vector of the words that only one name has, the near clues."""
+    rows = np.zeros((len(pairs), CLUES + vectors.width + NEAR_CLUES))
     for row, pair in zip(rows, pairs, strict=True):
         short, long = sorted(pair, key=lambda p: (len(p.words), len(p.letters), p.key))
         only_short, only_long = _own_words(short, long), _own_words(long, short)
         one, other = vectors.of(only_short), vectors.of(only_long)
         row[:CLUES] = [
             *_strings(short, long),
-            *_differences(only_short, only_long),
+            *_differences(only_short, only_long, short.core + long.core),
             *_aliases(short, long),
             short.name.label == long.name.label,
             (vectors.of(short.words) * vectors.of(long.words)).sum(),
@@ -34,7 +36,12 @@ def pair_features(pairs: Sequence[Pair], vectors: WordVectors) -> np.ndarray:
             bool(only_short) and all(map(vectors.knows, only_short + only_long)),
         ]
         if len(only_long) < len(long.words):
-            row[CLUES:] = (one + other) / 2
+            row[CLUES:-NEAR_CLUES] = (one + other) / 2
+        row[-NEAR_CLUES] = short.form != long.form and short.outline == long.outline
+        if short.outline == long.outline and len(short.core) == len(long.core):
+            for a, b in zip(short.core, long.core, strict=True):
+                if a != b:
+                    row[-1 - crc32(_edit(a, b).encode()) % (NEAR_CLUES - 1)] = 1
     return rows
 
 
@@ -42,6 +49,13 @@ def likeness(a: str, b: str) -> float:
     """Dice's coefficient over pairs of letters."""
     one, other = ({text[i : i + 2] for i in range(len(text) - 1)} for text in (f" {a} ", f" {b} "))
     return 2 * len(one & other) / (len(one) + len(other))
+
+
+def _edit(a: str, b: str) -> str:
+    """What is left of two words without the start and the end that they share."""
+    start = len(commonprefix([a, b]))
+    end = len(commonprefix([a[start:][::-1], b[start:][::-1]]))
+    return "|".join(sorted(word[start : len(word) - end] for word in (a, b)))
 
 
 def _own_words(a: Profile, b: Profile) -> list[str]:
@@ -67,7 +81,7 @@ def _strings(short: Profile, long: Profile) -> list[float]:
     ]
 
 
-def _differences(only_short: list[str], only_long: list[str]) -> list[float]:
+def _differences(only_short: list[str], only_long: list[str], kept: list[str]) -> list[float]:
     own = only_short + only_long
     # Of the words that differ, how close the worst is to its counterpart.
     closest = [
@@ -80,7 +94,7 @@ def _differences(only_short: list[str], only_long: list[str]) -> list[float]:
         not only_short,
         min(len(only_short), 3) / 2,
         min(len(only_long), 4) / 2,
-        bool(own) and all(word in _GENERIC for word in own),
+        bool(own) and not any(word in kept for word in own),
         *closest,
     ]
 

@@ -127,7 +127,7 @@ class _Corpus:
                 by_name[self.identities[use.key].proper].append(use)
         left = defaultdict(list)
         for name, uses in by_name.items():
-            choice = _Choice(self, name)
+            choice = _Choice(self, name, len(uses))
             for use in uses:
                 if full := choice.in_document(use.doc):
                     yield use.key, full
@@ -152,8 +152,8 @@ class _Corpus:
 class _Choice:
     """The full names that one short name fits, and the company that each keeps."""
 
-    def __init__(self, corpus: _Corpus, name: Proper) -> None:
-        self.corpus, self.name = corpus, name
+    def __init__(self, corpus: _Corpus, name: Proper, uses: int) -> None:
+        self.corpus, self.name, self.uses = corpus, name, uses
         fits = [thing for thing in corpus.meanings.get(_handle(name), ()) if self._fits(thing)]
         self.local = {corpus.roots[thing] for thing in fits}
         # A given name alone means someone of the same document.
@@ -170,13 +170,21 @@ class _Choice:
         full = self.corpus.names[thing]
         if self.name.is_acronym and (self.name.letters, thing) in self.corpus.defined:
             return True
+        if self._is_parent(self.corpus.roots[thing], 0):
+            return False
         return abridges(self.name, full) and (self.name.is_acronym or self.name.kind == full.kind)
+
+    def _is_parent(self, root: _Thing, doubt: int) -> bool:
+        """A firm's first word that is commoner than the full name is a firm: Sony, Sony Music."""
+        name = self.name
+        is_opening = name.kind == BODY and not name.is_acronym and root.letters != name.letters
+        return is_opening and self.uses + doubt > len(self.corpus.documents[root])
 
     def in_document(self, doc: str) -> _Thing | None:
         if len(self.exact) == 1:  # Apple is Apple Inc., even beside Apple Records
             return next(iter(self.exact))
         if here := self.by_document.get(doc):
-            return here[0] if len(here) == 1 else None
+            return here[0] if len(here) == 1 and not self._is_parent(here[0], 1) else None
         return self._by_neighbours(doc) or self._by_itself() if self.roots else None
 
     def _by_neighbours(self, doc: str) -> _Thing | None:

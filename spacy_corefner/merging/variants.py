@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 from functools import lru_cache
 
 from ..concepts.keys import name_key
@@ -9,24 +10,11 @@ from ..text.latex import GREEK
 from ..text.lexicon import FUNCTION_WORDS
 from ..text.plurals import is_plural, singular
 from ..text.spelling import american
+from ..text.vocabulary import row_of
 from ..text.wordlists import GENERIC_NOUNS, UNITS, words
 
-# Fewer than the generic modifiers: "effective mass" and "specific heat" are terms.
-_EMPTY = (
-    "additional|aforementioned|all the|all|associated|certain|considered|conventional|"
-    "corresponding|different|entire|existing|given|many|new|novel|numerous|obtained|other|"
-    "overall|popular|present|presented|previous|promising|proposed|recent|respective|"
-    "resulting|same|so-called|state-of-the-art|studied|subsequent|traditional|typical|"
-    "underlying|usual|various|well-known|whole"
-)
-# Terms that open with such a word.
-_TERM = re.compile(
-    "(?i)associated (?:prime|production)|conventional superconduct|entire (?:function|solution)|"
-    "many body|new physics|present (?:day|epoch|time|value)|typical set|"
-    "underlying (?:asset|event)|whole number"
-)
-# Not the first word of "New York" or "Other Worlds".
-_LEADING = re.compile(rf"(?![A-Z]\S* [A-Z][a-z])(?i:(?:{_EMPTY}),? )+(?!of |and |or )(?=\w)")
+# Like a count, these pick out some of a kind.
+_PICKS = re.compile(r"(?i:all the|different|other|various) (?=[a-z]|[A-Z]{2})(?!(?:of|and|or) )")
 _COUNT = re.compile(r"(?i:two|three|four|five|six|seven|eight|nine|ten|\d[\d,]+) ([a-z]{4,})")
 _SHORT_FORM_IN_BRACKETS = re.compile(r"(?<=[a-z]) \((?![IVX]+\))[a-z]?[A-Z]{2,}s?\)")
 _MEANS = words("approach method methodology procedure technique")
@@ -37,7 +25,14 @@ _NEEDLESS_HEADS = dict.fromkeys(_MEANS | {"process"}, _ACTION) | dict.fromkeys(
     words("analysis experiment measurement study"), _TECHNIQUE
 )
 _PROPERTY = re.compile(r"(?<!func)(?:tion)$|(?:sion|ing|ment|sis|ity|[ae]nce|ure|ness|th|ics|ory)$")
-_VERB_ENDING = re.compile(r"(?<=.{4})(?:at(?:ed|ing|ion)|e?ment|ed|ing|(?<=[st])ion)$")
+# A short stem's noun has mostly gone its own way: station, mission, basement.
+_VERB_ENDING = re.compile(
+    r"(?:(?<=.{4})(?:at(?:ed|ing|ion)|ed|ing)|(?<=.{5})e?ment|(?<=.{4}[st])ion)$"
+)
+_NOUN_ENDING = re.compile(r"(?:ment|sion|[^a]tion)$")
+_RAREST = 50_000  # the rank of a word that is not one piece
+_DERIVED = re.compile(r"(?<=[a-z]{3}ic)al(?:ly)?$|(?<=[a-z]{4}al)ly$")
+_SOUNDS = str.maketrans("kyz", "cis")
 _DIGITS = {
     word: str(number)
     for row in ("one two three four five six seven eight nine ten", "i II III IV v VI VII VIII IX")
@@ -48,12 +43,17 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _MARKS = words("first second third fourth non not no anti un pseudo quasi semi").union(GREEK)
 
 
-def core_words(text: str, key: str) -> list[str]:
-    """The key's words, less those that add nothing, in one spelling and one order."""
+def core_words(text: str, key: str, modifiers: Container[str] = ()) -> list[str]:
+    """The key's words, less those that add nothing, in one spelling and one order.
+
+    `modifiers` are the opening words that a model has learnt to do without. Before a single
+    noun even they may make a term: "given name", "corresponding author".
+    """
     bare = _SHORT_FORM_IN_BRACKETS.sub("", text) if "(" in text else text
-    if leading := _LEADING.match(bare):
-        term = _TERM.search(bare)
-        bare = bare[min(term.start(), leading.end()) if term else leading.end() :]
+    if picks := _PICKS.match(bare):
+        bare = bare[picks.end() :]
+    while (parts := first_word(bare)) and parts[0] in modifiers and " " in parts[1]:
+        bare = parts[1]
     count = _COUNT.fullmatch(bare)
     if count and is_plural(count[1]) and singular(count[1]) not in UNITS:
         bare = count[1]
@@ -71,6 +71,32 @@ def core_words(text: str, key: str) -> list[str]:
     return found
 
 
+def first_word(text: str) -> tuple[str, str] | None:
+    """It in lower case, and the rest. None for a title or a list: "New York", "new or old"."""
+    first, _, rest = text.partition(" ")
+    is_title = first[:1].isupper() and rest[:2].istitle()
+    if not rest[:1].isalnum() or is_title or rest.partition(" ")[0] in FUNCTION_WORDS:
+        return None
+    return (first.lower(), rest) if first[1:].islower() else None
+
+
+def outline(core: list[str]) -> str:
+    """What near spellings share: "optic fibre" and "optical fibre", "disk" and "disc"."""
+    return "".join([*map(_root, core[:-1]), *map(_sound, map(stem, core[-1:]))])
+
+
+@lru_cache(maxsize=1 << 16)
+def _root(word: str) -> str:
+    return _sound(_DERIVED.sub("", word))
+
+
+@lru_cache(maxsize=1 << 16)
+def _sound(word: str) -> str:
+    if len(word) < 7 or not word.isalpha():  # "poet" is not "pet"
+        return re.sub("sk$", "sc", word)
+    return word.replace("ph", "f").replace("oe", "e").translate(_SOUNDS)
+
+
 def spelt_words(key: str) -> list[str]:
     """In lower case and American spelling, with no accents, and with digits for numbers."""
     found: list[str] = []
@@ -85,6 +111,14 @@ def spelt_words(key: str) -> list[str]:
 def stem(word: str) -> str:
     """Joins a verb's forms ("simulated", "simulation"), but not "cluster" and "clustering"."""
     return _VERB_ENDING.sub("~", word)
+
+
+def has_own_sense(noun: str, verb: str) -> bool:
+    """A noun that is far commoner than its verb has left it behind: "department", "departed"."""
+    if not _NOUN_ENDING.search(noun) or _NOUN_ENDING.search(verb) or (rank := row_of(noun)) is None:
+        return False
+    forms = (_VERB_ENDING.sub(ending, noun) for ending in ("ed", "ing"))
+    return min(row_of(form) or _RAREST for form in forms) > 3 * rank
 
 
 def numbers(found: list[str]) -> list[str]:

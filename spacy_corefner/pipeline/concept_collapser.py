@@ -62,6 +62,7 @@ class ConceptCollapser(TrainablePipe):
         self.ignore_labels = frozenset(ignore_labels)
         self.cfg: dict[str, Any] = {}
         self._vectors: WordVectors | None = None
+        self._modifiers: frozenset[str] = frozenset()
         # The last batch's Docs and their pairs: every step of a training may have the same batch.
         self._batch: tuple[list[Doc], Lesson] | None = None
 
@@ -72,7 +73,7 @@ class ConceptCollapser(TrainablePipe):
 
         vectors = self._ensure_weights()
         weights = {k: v.astype("float16") for k, v in get_weights(self.model).items()}
-        return Merger(vectors, weights, self.threshold)
+        return Merger(vectors, weights, self.threshold, self._modifiers)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Concept]]:
         from ..concepts.collapse import collapse
@@ -98,7 +99,7 @@ class ConceptCollapser(TrainablePipe):
         encoder: str = "FacebookAI/roberta-base",
     ) -> None:
         """A fresh model takes its word vectors from `encoder`, and merges nothing until trained."""
-        from ..merging.pair_features import CLUES
+        from ..merging.pair_features import CLUES, NEAR_CLUES
         from ..merging.word_vectors import WordVectors
 
         validate_get_examples(get_examples, "ConceptCollapser.initialize")
@@ -106,8 +107,8 @@ class ConceptCollapser(TrainablePipe):
             self._take(self._source(start_from))
             return
         vectors = WordVectors(*read_piece_vectors(encoder, self.model.attrs["vector_width"]))
-        self._vectors, self._batch = vectors, None
-        self.model.initialize(X=self.model.ops.alloc2f(0, CLUES + vectors.width))
+        self._vectors, self._modifiers, self._batch = vectors, frozenset(), None
+        self.model.initialize(X=self.model.ops.alloc2f(0, CLUES + vectors.width + NEAR_CLUES))
 
     def update(
         self,
@@ -126,12 +127,14 @@ class ConceptCollapser(TrainablePipe):
         validate_examples(examples, "ConceptCollapser.update")
         docs, vectors = [example.reference for example in examples], self._ensure_weights()
         if self._batch is None or set(map(id, self._batch[0])) != set(map(id, docs)):
-            self._batch = docs, make_lesson([read_evidence(doc) for doc in docs], vectors)
+            evidence = [read_evidence(doc) for doc in docs]
+            self._batch = docs, make_lesson(evidence, vectors, self._modifiers)
         losses[self.name] += self.learn(self._batch[1], sgd)
         return losses
 
     def learn(self, lesson: "Lesson", sgd: Optimizer | None) -> float:
         """One step, and its loss. A source of labels counts as the square root of its size."""
+        self._modifiers = lesson.modifiers
         if not len(lesson.same):
             return 0.0
         weights = np.bincount(lesson.sources)[lesson.sources] ** -0.5
@@ -184,7 +187,7 @@ class ConceptCollapser(TrainablePipe):
         ops: Any = self.model.ops
         for name, value in merger.weights.items():
             self.model.set_param(name, ops.asarray(value.astype("float32")))
-        self._vectors, self._batch = merger.vectors, None
+        self._vectors, self._modifiers, self._batch = merger.vectors, merger.modifiers, None
         return merger.vectors
 
     def _source(self, source: str) -> "Merger":
@@ -199,7 +202,8 @@ def score_merges(examples: Iterable[Example], *, merger: "Merger", **_: Any) -> 
     """Over the pairs that blocking proposes among the reference Docs' names, and they decide."""
     from ..merging.supervision import labelled_pairs, read_evidence
 
-    pairs = labelled_pairs([read_evidence(example.reference) for example in examples])
+    evidence = [read_evidence(example.reference) for example in examples]
+    pairs = labelled_pairs(evidence, merger.modifiers)
     merged = [score > merger.threshold for score in merger.score([p.pair for p in pairs])]
     right = sum(pair.same and said for pair, said in zip(pairs, merged, strict=True))
     said, same = sum(merged), sum(pair.same for pair in pairs)

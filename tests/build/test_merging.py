@@ -245,3 +245,10 @@ def test_ids_are_kept_and_labels_can_be_left_out(desk, capsys):
     assert main(["build", "-o", "g.duckdb", "--ignore-labels", "DATE,MONY"]) == 0
     assert desk.groups() == [["Mercury"], ["Mercury", "quicksilver"]]
     assert "labels to ignore (1): 'MONY'" in capsys.readouterr().err
+
+
+def test_a_short_form_that_other_documents_define(desk):
+    longs = [f"post{dash}traumatic stress disorder" for dash in ("", "-")]
+    defined = [desk.record(f"We treat {{{long}}} ({{PTSD}}).") for long in longs]
+    desk.build([*defined, *desk.studied("PTSD", "PTSD symptoms", f"{longs[1]} symptoms")])
+    assert desk.groups() == [["PTSD", *longs[::-1]], ["PTSD symptoms", f"{longs[1]} symptoms"]]

@@ -58,6 +58,7 @@ def test_definitions(text, short, long):
         "We test air (A), brine (B) and coal (C).",
         "We cut a bar. Cracks (ABC) grew.",
         "We find a conversion function using the [CII] line.",
+        "A copolymer of PS and PMMA (P(S-r-MMA)) was cast.",
     ],
 )
 def test_no_definition(text):

@@ -43,6 +43,8 @@ def merged(*names, model="science"):
         "two-dimensional materials|2D materials",
         "type II collagen|type 2 collagen",
         "proposed neural network|neural networks",
+        "optic fibres|optical fibers",
+        "accretion disc|accretion disk",
     ],
 )
 def test_spellings_join(texts, model):
@@ -63,6 +65,8 @@ def test_spellings_join(texts, model):
         "CO2 laser|Co2 laser",
         "linear model|non-linear model",
         "stable orbit|unstable orbit",
+        "FePt|FePtB|FePtCu",
+        "FePt nanoparticles|CoPt nanoparticles|nanoparticles",
     ],
 )
 def test_no_evidence_joins_the_members_of_a_series(texts):
@@ -90,10 +94,25 @@ def test_no_evidence_joins_the_members_of_a_series(texts):
         "five dimensions|six dimensions",
         "Cl|Cl-",
         "1.5 T magnet|15 T magnet",
+        "whole blood|blood",
+        "whole genome sequencing|genome sequencing",
+        "novel coronavirus|coronavirus",
+        "traditional medicine|medicine",
+        "traditional Chinese medicine|Chinese medicine",
+        "conventional tillage|tillage",
+        "typical antipsychotic|antipsychotic",
+        "corresponding author|author",
+        "station|stated",
+        "mission|missed",
+        "department|departed",
+        "transition|transiting",
+        "mass flow|massive flow",
+        "sulfate|sulfite",
     ],
 )
-def test_lookalikes_stay_apart(texts):
-    assert merged(*map(name, texts.split("|"))) == []
+@pytest.mark.parametrize("model", ["science", "general"])
+def test_lookalikes_stay_apart(texts, model):
+    assert merged(*map(name, texts.split("|")), model=model) == []
 
 
 def test_a_term_in_wide_use_is_not_its_head():
@@ -107,6 +126,14 @@ def test_an_undefined_short_form_joins_only_its_agreed_meaning():
     assert merged(name("density functional theory", DFT=1), name("DFT", 500)) == []
 
 
+def test_two_spellings_are_one_meaning_also_inside_a_longer_name():
+    longs = [f"post{dash}traumatic stress disorder" for dash in ("", "-")]
+    defined = [name(long, PTSD=1) for long in longs]
+    symptoms = [name("PTSD symptoms"), name(f"{longs[0]} symptoms")]
+    assert list(map(len, merged(*defined, name("PTSD"), *symptoms))) == [3, 2]
+    assert merged(defined[0], name("partial test set data", PTSD=1), *symptoms) == []
+
+
 def test_a_shared_short_form_joins_only_variants():
     assert merged(name("Parkinson's disease", PD=1), name("partial discharge", PD=1)) == []
     assert merged(name("beam energy scan", BES=1), name("beam emission spectroscopy", BES=1)) == []
@@ -116,6 +143,7 @@ def test_a_shared_short_form_joins_only_variants():
 
 def test_a_cluster_does_not_make_a_kind_its_class():
     assert merged(name("nickel superalloy", alloy=1), name("alloy")) == []
+    assert merged(name("alloy", 2, **{"nickel alloy": 2}), name("nickel alloy")) == []
     assert merged(name("parent Hamiltonian", Hamiltonian=1), name("Hamiltonian")) == []
     assert merged(name("Edda Marsh", Marsh=1), name("Marsh"), model="general") != []
     assert merged(name("Edda Marsh", Marsh=1), name("Tom Marsh", Marsh=1), name("Marsh")) == []
@@ -165,7 +193,7 @@ def test_the_user_wins():
 
 
 NAMES = [
-    *map(name, ["data set", "dataset", "new datasets", "tumour", "tumor", "CNN", "IL-6", "IL6"]),
+    *map(name, ["data set", "dataset", "other datasets", "tumour", "tumor", "CNN", "IL-6", "IL6"]),
     name("convolutional neural network", 9, CNN=7),
     name("convolution neural network", CNN=1),
     name("cellular neural network", CNN=1),
@@ -178,7 +206,7 @@ def test_links_depend_on_their_block_alone(names, count):
     merger, some = Merger.bundled(), names[:count]
     assert merge_names(some, merger) == merge_names(sorted(some), merger)
     assert count < len(NAMES) or len(merge_names(some, merger)) > 2
-    blocks = blocks_of(some)
+    blocks = blocks_of(some, merger.modifiers)
     assert merger.find_links(blocks) == [merger.find_links([b[::-1]])[0] for b in blocks]
 
 

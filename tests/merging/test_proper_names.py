@@ -131,6 +131,7 @@ def test_types_part_one_word_and_a_taggers_slip_no_long_name():
         "{John Smith:PER} met Mrs. {Smith:PER}.",
         "{John Smith:PER} met {Peter Smith:PER}.",
         "{North Korea:LOC} borders {South Korea:LOC}.",
+        "The {Supplier:ORG} pays the {Buyer:ORG}.",
         "{Acme Inc.:ORG} owns {Acme GmbH:ORG}.",
         "{Mercury:X:Q308} holds no {Mercury:X:Q925}.",
         "We etched {FePt:Material} and {FePtB:Material}.",
@@ -145,6 +146,7 @@ def test_within_a_document():
     text = "{Dr. Ruth Imani:PER} and {Tom Holt:PER} met. {Imani:PER} thanked {Tom:PER}."
     assert mentions(text) == ["Dr. Ruth Imani|Imani", "Tom Holt|Tom"]
     assert [c.name for c in collapser(doc_of(text))._.concepts] == ["Ruth Imani", "Tom Holt"]
+    assert len(mentions("{Sony:ORG} sold {Sony Music:ORG} to {BBC News:ORG}, {BBC:ORG}.")) == 4
     assert len(mentions("{Ann Holt:PER} and {Eva Holt:PER} met. {Holt:PER} left.")) == 3
     assert mentions("{IBM:ORG} is {Big Blue:ORG}.", (0, 1)) == ["IBM|Big Blue"]
 
@@ -164,6 +166,7 @@ def test_one_id_is_one_concept():
         '{Helix Analytics, Inc.:ORG} ("Provider")',
         "{Helix Analytics:ORG}, Inc. (the “{Provider:MISC}”)",
         '{Helix Analytics:ORG}, a {Delaware:LOC} corporation (hereinafter "Provider")',
+        '{Helix Analytics:ORG} of 12 {High Street:LOC}, {Bath:LOC} ("Provider")',
     ],
 )
 @pytest.mark.parametrize("use", ["Provider", "{Provider:PER}"])

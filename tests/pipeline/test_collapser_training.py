@@ -15,14 +15,14 @@ from spacy_corefner.coref.offsets import set_clusters
 from spacy_corefner.corpora.ab3p import read_ab3p
 from spacy_corefner.corpora.links import gold_graph, stm_documents, stm_links
 from spacy_corefner.merging.merger import FILE, Merger, bundled_path
-from spacy_corefner.merging.supervision import labelled_pairs, read_evidence
+from spacy_corefner.merging.supervision import THESAURUS, labelled_pairs, make_lesson, read_evidence
 
 CONFIG = Path(__file__).parents[2] / "configs" / "collapser.cfg"
 blank = spacy.blank("en")
-# This corpus holds the opposite of the bundled weights: a "novel" thing is another concept.
+# This corpus holds the opposite of the bundled weights: "other" things are another concept.
 THINGS = ["lasers", "alloys", "sensors", "filters"]
 NAMES = [
-    *[(f"{new}{thing}", new + thing) for thing in THINGS for new in ("", "novel ")],
+    *[(f"{new}{thing}", new + thing) for thing in THINGS for new in ("", "other ")],
     *[(text, "tumor") for text in ("tumor", "tumour")],
     *[(text, "dataset") for text in ("data set", "dataset")],
 ]
@@ -41,7 +41,7 @@ def examples():
 
 
 def counts(nlp):
-    pairs = [("novel lasers", "lasers"), ("fibre", "fiber")]
+    pairs = [("other lasers", "lasers"), ("fibre", "fiber")]
     return [len(nlp(doc_of(*pair))._.concepts) for pair in pairs]
 
 
@@ -81,14 +81,27 @@ def test_a_fresh_model_merges_nothing_and_the_loss_falls():
 
 
 def test_clusters_and_abbreviations_teach_too():
-    doc = doc_of("fibre", "fiber", "new laser", "it", "laser", "it")
+    doc = doc_of("fibre", "fiber", "other laser", "it", "laser", "it")
     places = [(e.start_char, e.end_char) for e in doc.ents]
     set_clusters(doc, [places[:2], places[2:4], places[4:]])
     glossary = blank("A data base (DB) or a database (DB), a dark beam (DB) or dark box (DB).")
     found = labelled_pairs([read_evidence(doc), read_evidence(glossary)])
     answers = {(p.pair[0].key, p.pair[1].key): p.same for p in found}
     assert answers["fiber", "fibre"] and answers["data base", "database"]
-    assert not answers["laser", "new laser"] and not answers["dark beam", "dark box"]
+    assert not answers["laser", "other laser"] and not answers["dark beam", "dark box"]
+
+
+def test_a_word_is_empty_until_it_opens_a_term():
+    terms = ["neural network (NN)", "ion beam (IB)", "wave guide (WG)", "solar cell (SC)"]
+    texts = [f"We use the {word} {term}." for word in ("favoured", "whole") for term in terms]
+    listed = doc_of("whole wheat flour", kb_id="1")
+    listed.ents = [Span(listed, 0, 3, THESAURUS, kb_id="1")]
+    evidence = [read_evidence(doc) for doc in (*map(blank, texts), listed)]
+    vectors = Merger.bundled().vectors
+    assert make_lesson(evidence[:-1], vectors).modifiers == {"favoured", "whole"}
+    lesson = make_lesson(evidence, vectors)
+    assert lesson.modifiers == {"favoured"} and sorted(lesson.same) == [0, 1, 1, 1, 1]
+    assert make_lesson(evidence[-1:], vectors, frozenset(["whole", "said"])).modifiers == {"said"}
 
 
 def test_round_trips(trained, tmp_path):
@@ -132,8 +145,8 @@ def test_a_damaged_or_newer_file_is_refused(tmp_path):
     pipeline().to_disk(tmp_path)
     path = tmp_path / "concept_collapser" / FILE
     arrays = load(path.read_bytes())
-    arrays["facts"] = np.frombuffer(json.dumps({"format": 2}).encode(), np.uint8)
-    for data, message in [(save(arrays), "format 2.*upgrade"), (b"broken", "damaged")]:
+    arrays["facts"] = np.frombuffer(json.dumps({"format": 3}).encode(), np.uint8)
+    for data, message in [(save(arrays), "format 3.*upgrade"), (b"broken", "damaged")]:
         path.write_bytes(data)
         with pytest.raises(CorefnerError, match=f"{FILE}.*{message}"):
             spacy.load(tmp_path)

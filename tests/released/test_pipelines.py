@@ -13,6 +13,8 @@ from spacy.training import Example
 
 import spacy_corefner
 from spacy_corefner import CorefnerError, resolve_text
+from spacy_corefner.merging.links import Name, merge_names
+from spacy_corefner.merging.merger import FILE, Merger
 
 HERE = Path(__file__).parent
 EXPECTED = json.loads((HERE / "annotated.json").read_text("utf8"))
@@ -63,6 +65,14 @@ def test_a_saved_pipeline_trains_on_and_takes_a_label(folder, docs):
     assert set(losses) == set(nlp.pipe_names) and losses["coref_ner"] > 0
     assert tagger.labels == ("Person", "Place", "Stuff", "Tool")
     assert [ent.text for ent in nlp(docs[0].text).ents] == ["Ada Finch", "Tom", "Oslo"]
+
+
+def test_a_collapser_of_format_1_joins_no_more_than_it_was_trained_for(folder):
+    old = Merger.from_file(folder / "concept_collapser" / FILE)
+    for merger in (old, Merger.from_bytes(old.to_bytes())):
+        texts = ["carbon fibre", "carbon fiber", "optic fiber", "optical fiber"]
+        links = merge_names([Name(text, text, "X") for text in texts], merger)
+        assert [link[:2] for link in links] == [("carbon fiber", "carbon fibre")]
 
 
 def test_a_docbin_keeps_its_scores_clusters_and_concepts(docs):

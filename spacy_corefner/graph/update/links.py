@@ -8,7 +8,7 @@ from itertools import groupby
 from duckdb import DuckDBPyConnection as Connection
 
 from ...concepts.identity import SPLIT, Identity
-from ...merging.links import LARGEST_BLOCK, Link, Merger, Name, block_keys, choose_links
+from ...merging.links import LARGEST_BLOCK, Link, Merger, Name, block_keys, choose_links, spelt_out
 from ...merging.proper_names import Use, proper_links
 from ..store.file import read_meta, set_meta
 from ..store.schema import Row, insert, pages, temporary
@@ -41,6 +41,11 @@ SELECT n.domain, doc, n.key, d.aliases FROM doc_concepts d JOIN (
     FROM special UNION ALL
     FROM _names WHERE key IN (SELECT split_part(key, '{SPLIT}', 1) FROM special)
 ) n USING (name_id)
+"""
+
+_WITH_SHORT_FORM = f"""
+SELECT {_NAME} FROM _names
+WHERE regexp_matches(array_to_string(aliases, '|'), '(^|[|])[^ |]+[A-Z][^ |]*([|]|$)')
 """
 
 _LISTED = f"""
@@ -85,7 +90,7 @@ def update_links(graph: Connection, merger: Merger | None) -> None:
     )
     names = f"SELECT name_id, {_NAME} FROM _names WHERE name_id IN ({changed})"
     for rows in pages(graph, names, "name_id", NAMES_A_PAGE):
-        blocks = ((block, row[0]) for row in rows for block in _blocks(row))
+        blocks = ((block, row[0]) for row in rows for block in _blocks(row, merger))
         insert(graph, "_blocks", blocks)
     graph.execute(
         f"INSERT INTO stale_blocks SELECT block FROM _blocks WHERE name_id IN ({changed});"
@@ -96,7 +101,7 @@ def update_links(graph: Connection, merger: Merger | None) -> None:
     graph.execute("DROP TABLE stale_blocks")
 
 
-def chosen_links(graph: Connection, rules: Rules) -> dict[str, list[Link]]:
+def chosen_links(graph: Connection, rules: Rules, learned: bool) -> dict[str, list[Link]]:
     """For each domain, the links that make its concepts. Across domains there is one, ''."""
     links = defaultdict(list)
     rows = graph.execute("SELECT DISTINCT * EXCLUDE (block) FROM _links").fetchall()
@@ -110,12 +115,37 @@ def chosen_links(graph: Connection, rules: Rules) -> dict[str, list[Link]]:
     listed: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for domain, key, stored in graph.execute(_LISTED).fetchall():
         listed[domain][key] = stored
+    spelt = _spelt_out(graph) if learned else {}
     return {
         domain: choose_links(
-            links[domain], _synonyms(same, listed[domain]), never, proper_links(uses[domain])
+            links[domain],
+            _synonyms(same, listed[domain]),
+            never,
+            proper_links(uses[domain]),
+            spelt.get(domain, ()),
         )
         for (domain,) in graph.execute("SELECT DISTINCT domain FROM _names").fetchall()
     }
+
+
+def _spelt_out(graph: Connection) -> dict[str, list[Link]]:
+    """From each name with a short form in it, to the name that spells that out, if there is one."""
+    names, keys, links = defaultdict(list), defaultdict(list), defaultdict(list)
+    for row in graph.execute(_WITH_SHORT_FORM).fetchall():
+        names[row[0]].append(_name(row))
+    for domain, key in graph.execute(
+        "SELECT domain, key FROM _names WHERE key != lower(key)"
+    ).fetchall():
+        keys[domain].append(key)
+    rows = (
+        (domain, *link[:2]) for domain in names for link in spelt_out(names[domain], keys[domain])
+    )
+    temporary(graph, "spelt", rows, domain="VARCHAR", short="VARCHAR", key="VARCHAR")
+    for domain, *pair in graph.execute(
+        "FROM spelt SEMI JOIN _names USING (domain, key)"
+    ).fetchall():
+        links[domain].append(Link(pair[0], pair[1], 1.0, "abbreviation"))
+    return links
 
 
 def _synonyms(pairs: list[Pair], stored: dict[str, list[str]]) -> Iterator[Pair]:
@@ -138,10 +168,10 @@ def _name(row: Row) -> Name:
     return Name(key, text, label, documents, tuple(zip(aliases or (), counts or (), strict=True)))
 
 
-def _blocks(row: Row) -> set[int]:
+def _blocks(row: Row, merger: Merger) -> set[int]:
     return {
         int.from_bytes(blake2b(f"{row[1]}\0{key}".encode(), digest_size=8).digest())
-        for key in block_keys(_name(row))
+        for key in block_keys(_name(row), merger.modifiers)
     }
 
 

@@ -222,15 +222,15 @@ def merge_concepts(graph: Connection, settings: Settings) -> None:
         graph.execute(_TAKE_WAITING.format(first=first, last=last, short=OF_DOCUMENT))
     graph.execute(_NAMES)
     update_links(graph, merger)
-    _plant_trees(graph, rules)
+    _plant_trees(graph, rules, merger is not None)
     for sql in (_MOVES, _CONCEPTS, _MERGES, "DELETE FROM _waiting; DELETE FROM _stale"):
         graph.execute(sql)
     set_meta(graph, **settings._asdict(), derivation=settings.derivation, merged=fingerprint)
 
 
-def _plant_trees(graph: Connection, rules: Rules) -> None:
+def _plant_trees(graph: Connection, rules: Rules, learned: bool) -> None:
     """Make `chosen`, the links, and `trees`, their names. The user may list names that none has."""
-    forest = chosen_links(graph, rules)
+    forest = chosen_links(graph, rules, learned)
     links = [(domain, *link[:4]) for domain, chosen in forest.items() for link in chosen]
     text = "VARCHAR"
     temporary(
