@@ -52,14 +52,19 @@ def run(args: argparse.Namespace, console: Console) -> int:
         raise UsageError("give a name to search for")
 
     from ..graph.query.search import CASELESS, EXACT, SIMILAR, distinct_names, find
-    from ..graph.query.terms import named
+    from ..graph.query.terms import close_terms, named
 
     with opened(args.graph, console) as graph:
         if term := named(graph, query):
             _print_term(graph, term, args.top)
         found = find(graph, query, _IN_FULL + args.top + 1)
-        if term and not (found and found[0].fit in (EXACT, CASELESS)):
-            return 0
+        if not (found and found[0].fit in (EXACT, CASELESS)):
+            if term:
+                return 0
+            if near := close_terms(graph, query, args.top):
+                print(printable(f'No term is named "{query}". These are the closest.'))
+                print_table(("term", "type", "papers"), near)
+                print(flush=True)
         if term:
             print("\nAs a concept, which counts only the mentions that are this and no more\n")
         if not found or found[0].fit == SIMILAR:

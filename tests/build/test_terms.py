@@ -82,6 +82,9 @@ def test_a_term_counts_wherever_it_is_used(records, run):
     assert "FePt Material 2" in run("terms", "g.duckdb")
     found = run("search", "g.duckdb", "FePt")
     assert found.startswith("Term: FePt") and "concepts FePt dots (1); FePt thin films (1)" in found
+    for query, status in (("FePtt", 1), ("FeP", 0)):
+        closest = "These are the closest. term type papers FePt Material 2"
+        assert closest in " ".join(run("search", "g.duckdb", query, status=status).split())
     assert run("stats", "g.duckdb").count("Top terms") == 1
     assert "closest are 'lithography'" in run("papers", "g.duckdb", "litography", status=1)
     for table in ("terms", "term-edges", "term-uses"):

@@ -73,7 +73,8 @@ def test_one_text_s_word_for_a_concept_is_only_listed(run, build):
 
 
 def test_near_misses(run, graph):
-    assert run("search", graph, "alumina").startswith('No concept is named "alumina"')
+    terms, _, concept = run("search", graph, "alumina").partition('No concept is named "alumina"')
+    assert "gamma-alumina Material 2" in terms and "Documents" in concept
     assert "The closest: annealing" in run("search", graph, "anealing", status=1)
     for query in ("%", "_", "'; DROP TABLE concepts; --", "\\", "\udcff", "$query", "."):
         assert "no concept matches" in run("search", graph, query, status=1)

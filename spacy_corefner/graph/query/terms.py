@@ -35,6 +35,20 @@ SELECT id FROM (
 ORDER BY fit, lower(name) != lower($name), t.documents DESC, {TERM_RANK} LIMIT 1
 """
 
+# Those with a word that starts as the query does, then those that a slip or two would give.
+_CLOSE = f"""
+SELECT name, label, documents FROM (
+    SELECT id, 0 AS slips FROM terms
+    WHERE contains(' ' || replace(lower(name), '-', ' '), ' ' || replace(lower($name), '-', ' '))
+    UNION ALL SELECT term, CASE
+        WHEN abs(strlen(key) - strlen($key)) > $slips THEN NULL
+        WHEN jaro_similarity(lower(key), $key) < 0.7 THEN NULL
+        ELSE damerau_levenshtein(lower(key), $key)
+    END FROM _term_names
+) JOIN terms t USING (id) WHERE slips <= $slips GROUP BY t.id, name, label, documents, score
+ORDER BY min(slips), t.documents DESC, {TERM_RANK} LIMIT $limit
+"""
+
 # A filter counts a term again, and lowers its score as it lowers its papers.
 _FILTERED = f"""
 SELECT t.* REPLACE (
@@ -93,6 +107,14 @@ def named(graph: Connection, name: str) -> str | None:
     name = " ".join(name.encode(errors="replace").decode().split())
     keys = {"key": term_key(name), "folded": term_key(name.lower())}
     return next((id_ for (id_,) in stream(graph, _NAMED, name=name, **keys)), None)
+
+
+def close_terms(graph: Connection, name: str, limit: int) -> list[tuple[str, str, int]]:
+    """For a part of a name, or a misspelt one: the terms' names, types and papers."""
+    name = " ".join(name.encode(errors="replace").decode().split())
+    key = term_key(name).lower()
+    slips = min(2, (len(key) + 1) // 5)
+    return list(stream(graph, _CLOSE, name=name, key=key, slips=slips, limit=limit))
 
 
 def find_term(graph: Connection, name: str) -> str:
