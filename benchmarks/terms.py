@@ -14,14 +14,16 @@ import os
 import re
 import subprocess
 import sys
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import describe_machine, in_fresh_process, print_table
+from harness import describe_machine, in_fresh_process, peak_megabytes, print_table
 
+from spacy_corefner import Graph
 from spacy_corefner.build.intake import GIVEN
 from spacy_corefner.concepts.keys import display_name, is_generic, name_key
 from spacy_corefner.graph.store.file import edit_graph, open_graph, read_meta, transaction
@@ -100,14 +102,33 @@ def fill(abstracts: Path, path: Path, last: Path) -> None:
         graph.execute("UPDATE _read SET version = 0")  # as if an earlier release had read them
 
 
-def corefner(what: str, *arguments: object) -> list[str]:
+def corefner(what: str, *arguments: object, status: int = 0) -> list[str]:
     command = [sys.executable, "-m", "spacy_corefner", *map(str, arguments)]
-    _, status, used = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    if status:
+    _, ended, used = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    if os.waitstatus_to_exitcode(ended) != status:
         sys.exit(f"failed: {' '.join(command)}")
     cells = [what, f"{used.ru_utime + used.ru_stime:,.1f}", f"{used.ru_maxrss / 1e3:,.0f}"]
     print(*cells, sep="  ", file=sys.stderr, flush=True)
     return cells
+
+
+def time_papers(path: Path, *terms: str) -> list[str]:
+    graph, start = Graph(path), time.process_time()
+    found = graph.papers(*terms)
+    cost = f"{time.process_time() - start:.1f}", f"{peak_megabytes():,.0f}"
+    return [f"the same in Python: {len(found):,} papers with {' and '.join(terms)}", *cost]
+
+
+def questions(path: Path, first: str, second: str) -> list[list[str]]:
+    with TemporaryDirectory() as folder:
+        return [
+            corefner("papers of two terms", "papers", path, first, second),
+            in_fresh_process(1, time_papers, path, first, second),
+            corefner("search", "search", path, first),
+            corefner("search, misspelt", "search", path, "superconductivty", status=1),
+            corefner("stats", "stats", path),
+            corefner("export the concepts", "export", path, "-o", Path(folder, "concepts.jsonl")),
+        ]
 
 
 def main() -> None:
@@ -119,6 +140,7 @@ def main() -> None:
         in_fresh_process(1, fill, args.abstracts, args.graph, last := Path(folder, "last.jsonl"))
         rows = [corefner("derive all terms", "build", "-o", args.graph)]
         rows.append(corefner(f"add {ADDED} papers", "build", last, "-o", args.graph))
+        added = [json.loads(line)["id"] for line in last.read_text().splitlines()]
         annotated = Path(folder, "annotated.jsonl")
         rows.append(corefner(f"annotate those {ADDED} alone", "annotate", last, "-o", annotated))
     with open_graph(args.graph) as graph:
@@ -127,7 +149,8 @@ def main() -> None:
             f"""SELECT model = '{GIVEN}' AS imitated, count(DISTINCT doc), count(*)
             FROM _phrases JOIN _origins USING (doc) GROUP BY ALL ORDER BY ALL"""
         ).fetchall()
-    rows.append(corefner("papers of two terms", "papers", args.graph, *terms[0], *terms[1]))
+    rows += questions(args.graph, *terms[0], *terms[1])
+    rows.append(corefner(f"remove those {ADDED}", "remove", args.graph, *added))
     print(f"{describe_machine()}; {len(terms):,} terms")
     for imitated, papers, phrases in sizes:
         how = "by imitation" if imitated else "by the model"

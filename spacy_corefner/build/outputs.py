@@ -26,12 +26,14 @@ def opened(
     """
     from ..graph.query.read import UNFINISHED
     from ..graph.store.file import open_graph, unfinished
-    from ..graph.update.terms import lend_terms
+    from ..graph.store.migrations import lacks_terms
 
     with open_graph(path, may_write) as graph:
         if unfinished(graph):
             messages.warn(f"{path}: {UNFINISHED}")
-        if terms:
+        if terms and lacks_terms(graph):
+            from ..graph.update.terms import lend_terms
+
             lend_terms(graph)
         yield graph
 

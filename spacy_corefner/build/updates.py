@@ -18,7 +18,7 @@ from ..graph.store.settings import Settings
 from ..graph.update import write
 from ..graph.update.links import BY_LABELS, store_merger
 from ..graph.update.merge import merge_concepts
-from ..graph.update.phrases import Rows, add_phrases, read_phrases, unread
+from ..graph.update.phrases import Rows, add_phrases, read_phrases, unread, without_collector
 from ..graph.update.rules import Rules, stored_rules
 from ..graph.update.terms import update_terms
 from ..merging.links import Merger
@@ -95,7 +95,8 @@ class GraphJob(Job[write.Document]):
 
 class PhraseJob(Job[Rows]):
     def results(self, batch: list[Record]) -> list[Rows]:
-        return [read_phrases(record) for record in batch]
+        with without_collector():
+            return [read_phrases(record) for record in batch]
 
 
 @cache

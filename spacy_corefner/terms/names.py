@@ -16,6 +16,8 @@ class Spelling(NamedTuple):
 
 def choose_names(spellings: list[Spelling]) -> list[str]:
     """The name, then the others by their papers. Of those that differ in case alone, one."""
+    if len(spellings) == 1:
+        return [spellings[0].text]
     written = {each.text for each in spellings if each.in_prose}
     papers, shown = Counter[str](), dict[str, Spelling]()
     for each in sorted(spellings, key=lambda s: (-s.in_prose, -s.papers, s.text.swapcase())):

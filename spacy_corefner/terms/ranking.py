@@ -66,10 +66,14 @@ def is_term(found: Evidence, papers: int) -> bool:
     named = name_words(found.name)
     if not named or named[-1].key in _EMPTY_HEADS or is_modifier(named):
         return False
-    if is_generic(found.name) and not (is_subject and named[-1].key in BARE_NOUNS):
+    if papers > FEW_PAPERS and not _is_established(found, named, papers):
         return False
-    if papers <= FEW_PAPERS:
-        return True
+    # Last, as it takes longest.
+    return bool(is_subject and named[-1].key in BARE_NOUNS) or not is_generic(found.name)
+
+
+def _is_established(found: Evidence, named: list[Word], papers: int) -> bool:
+    """Whether enough papers use it, and in a way that shows it to be more than a description."""
     if len(named) == 1:
         return found.papers > 1 and named[0].key not in UNITS and _stands_out(found, papers)
     is_loose = named[-1].key in _PLAIN_HEADS or bool(_OWNER.search(found.name))

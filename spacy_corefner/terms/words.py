@@ -22,6 +22,8 @@ CLOSED = (FUNCTION_WORDS | AUXILIARIES | words("not than also if whether while")
 _AFTER_SYMBOL = words("based containing doped free like rich")
 _NO_SYMBOLS = words("By Of On To")
 _DROPPED = re.compile(r"['’]s?$|[()\u0300-\u036f\u00ad]")
+_PLAIN = re.compile("[a-z]+")
+_PLAIN_NAME = re.compile("[a-z]+(?: [a-z]+)*")
 _LETTERS = str.maketrans({letter: name for name, letter in GREEK.items()})
 
 
@@ -59,6 +61,8 @@ def spell(phrase: list[Word]) -> str:
 @lru_cache(maxsize=1 << 12)
 def name_words(name: str) -> list[Word]:
     """The words of a name that stands alone, such as a keyword."""
+    if _PLAIN_NAME.fullmatch(name):  # most names, by a shorter way
+        return [Word(w[0], word_key(w[0]), *w.span(), " ", "NN") for w in _PLAIN.finditer(name)]
     return [word for sentence in split_words(name, [], {}) for word in sentence]
 
 

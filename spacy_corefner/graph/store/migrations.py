@@ -57,3 +57,9 @@ def _columns(graph: Connection) -> set[tuple[str, str]]:
         WHERE database_name = current_database() AND schema_name = 'main'
     """
     return set(graph.execute(sql).fetchall())
+
+
+def lacks_terms(graph: Connection) -> bool:
+    """Whether the graph is so old that a temporary table stands in for its terms."""
+    sql = "FROM duckdb_tables() WHERE temporary AND table_name = 'terms'"
+    return bool(graph.execute(sql).fetchall())

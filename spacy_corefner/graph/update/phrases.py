@@ -1,6 +1,8 @@
 """Each document's phrases into the graph. A document is read once, and terms are counted later."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection as Connection
 
@@ -16,6 +18,18 @@ _HASHED = ("key", "meaning", "before", "after", "mark", "wording")
 
 # A document's rows, by table.
 Rows = dict[str, list[Row]]
+
+
+@contextmanager
+def without_collector() -> Iterator[None]:
+    """For work that makes millions of tuples and no cycles, which Python would search in vain."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def unread(graph: Connection) -> list[str]:
@@ -45,6 +59,7 @@ def read_phrases(record: Record) -> Rows:
     }
 
 
+@without_collector()
 def add_phrases(graph: Connection, documents: Sequence[Rows]) -> None:
     """Run it in a transaction. For this many rows, a data frame is much quicker than `insert`."""
     from pandas import DataFrame

@@ -17,7 +17,7 @@ from ..query.read import stream
 from ..store.file import read_meta, set_meta
 from ..store.schema import insert, temporary
 from ..store.settings import TERMS
-from .phrases import HASH, add_phrases, read_phrases, unread
+from .phrases import HASH, add_phrases, read_phrases, unread, without_collector
 from .rules import stored_rules
 from .term_rules import HIDE, NAME, OWN, SYNONYM, TYPE, TermRule, stored_term_rules
 from .write import stored_records
@@ -148,7 +148,9 @@ WITH by_paper AS (
         WHERE label IS NOT NULL GROUP BY ALL
     ) GROUP BY term
 ), spellings AS (
-    SELECT term, list((name, is_short, papers, in_prose)) AS spellings FROM (
+    SELECT term, list((name, is_short, papers, in_prose)) AS spellings,
+        bool_and(contains(name, ' ')) AS is_spaced
+    FROM (
         SELECT term, name, bool_or(is_short) AS is_short, count(DISTINCT doc) AS papers,
             count(*) FILTER (field = 'text' AND shape != {Shape.GIVEN}) AS in_prose
         FROM used GROUP BY term, name
@@ -162,7 +164,8 @@ SELECT term, spellings, coalesce(label, '{NO_TYPE}'), keyword,
 FROM sizes JOIN spellings USING (term) LEFT JOIN labels USING (term) LEFT JOIN bound USING (term)
 -- Most phrases need not travel to `is_term` to be refused.
 WHERE given > 0 OR term IN (SELECT term FROM joined)
-    OR (noun_phrase >= {AS_NOUN_PHRASE}::DOUBLE AND (uses > 1 OR $few))
+    OR (noun_phrase >= {AS_NOUN_PHRASE}::DOUBLE AND (uses > 1 OR $few)
+        AND (whole > 0 OR prominent > 1 OR NOT is_spaced))
 """
 
 _STORE = """
@@ -198,11 +201,10 @@ def update_terms(graph: Connection) -> None:
 
 def lend_terms(graph: Connection) -> None:
     """Give a reader of an older graph its terms, in the temporary tables that stand in."""
-    if graph.execute("FROM duckdb_tables() WHERE temporary AND table_name = 'terms'").fetchall():
-        found = map(read_phrases, stored_records(graph, unread(graph)))
-        while batch := list(islice(found, 200)):
-            add_phrases(graph, batch)
-        _count_terms(graph)
+    found = map(read_phrases, stored_records(graph, unread(graph)))
+    while batch := list(islice(found, 200)):
+        add_phrases(graph, batch)
+    _count_terms(graph)
 
 
 def _rules(graph: Connection) -> list[TermRule]:
@@ -210,6 +212,7 @@ def _rules(graph: Connection) -> list[TermRule]:
     return [*stored_term_rules(graph), *synonyms]
 
 
+@without_collector()
 def _count_terms(graph: Connection) -> None:
     for table in _DERIVED:
         graph.execute(f"DELETE FROM {table}")
