@@ -17,6 +17,8 @@ _ONCE_A_RECORD = re.compile(r"(?m)^(AB(?= +\S)|(?i:abstract):|PMID:)")
 
 def _read_text(source: Source) -> Iterator[Record]:
     text = source.text()
+    if not text.strip():  # as a failed export leaves
+        source.notes.add("this file is empty, and was read as a document with no text")
     for mark, count in Counter(_ONCE_A_RECORD.findall(text)).most_common(1):
         if count > 1 and not source.options.format:
             source.notes.add(

@@ -197,6 +197,14 @@ def test_a_list_of_papers_that_is_read_as_one_text_is_pointed_out(put, tmp_path,
     assert notes(1, Options()) == notes(3, Options("text")) == []
 
 
+@pytest.mark.parametrize("data", ["", "\r\n", "\ufeff"])
+def test_an_empty_text_file_is_pointed_out(put, tmp_path, data):
+    notes, path = [], put(tmp_path, "savedrecs.txt", data)
+    (document,) = read_file(path, Options(), pytest.fail, notes.append)
+    assert not document.text.strip()
+    assert notes == [f"{path}: this file is empty, and was read as a document with no text"]
+
+
 @pytest.mark.parametrize(
     "data",
     [
