@@ -3,6 +3,7 @@
 import argparse
 import gzip
 import re
+from itertools import permutations
 from pathlib import Path
 
 from thesauri import read_wordnet
@@ -32,6 +33,8 @@ def exceptions(entries):
         (n, entry.field) for entry in entries for n in entry.names if re.fullmatch("[a-z]+", n)
     ]
     nouns = {noun for noun, _ in fields}
+    # WordNet lists some plurals beside their singulars: "coccus", "cocci".
+    synonyms = {pair for entry in entries for pair in permutations(entry.names, 2)}
     # "caries" is no plural.
     found = {n: n for n in nouns if singular_by_rule(n) not in nouns and not n.endswith("bacteria")}
     for noun, field in sorted(fields):
@@ -39,8 +42,9 @@ def exceptions(entries):
             regular = [f for f in plurals(noun, REGULAR) if f not in SINGULARS]  # Mars
             listed = [f for f in plurals(noun, OTHER) if f in nouns]
             found |= {f: noun for f in regular + listed if singular_by_rule(f) not in nouns}
-            if field in LEARNED_FIELDS and len(noun) > 5:
-                found |= {form: noun for form in plurals(noun, CLASSICAL) if form not in names}
+            if field in LEARNED_FIELDS and len(noun) > 5:  # Toni and Rami are no plurals
+                forms = plurals(noun, CLASSICAL)
+                found |= {f: noun for f in forms if f not in names or (noun, f) in synonyms}
     return {word: noun for word, noun in found.items() if singular_by_rule(word) != noun}
 
 

@@ -133,7 +133,7 @@ def _apply_terms(doc: Doc, entities: list[Span], names: dict[int, _Name]) -> dic
     for term, party in parties.items():
         name = names[party]
         names[party] = name = name._replace(spellings=[*name.spellings, term], defined=True)
-        for i in [i for i, own in names.items() if own.text == term]:
+        for i in [i for i, own in names.items() if own.text in (term, term.upper())]:
             names[i] = name._replace(spellings=[term])
     return {use: i for term, i in parties.items() for use in _untagged(term, doc)}
 

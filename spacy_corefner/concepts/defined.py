@@ -8,9 +8,12 @@ from spacy.tokens import Span
 
 from .proper import LEGAL_FORMS
 
+_LEAD = r"(?:(?i:hereinafter|hereafter|herein|referred\s+to|called|known|as|the|this|an?)[\s,]+)*"
+_QUOTED = r"[\"“‘']([A-Z][\w&.-]*(?:\s[\w&.-]+){0,4}?)[,.]?[\"”’']"
+# Without quotes it takes a "hereinafter" to tell a term from an aside: "Delft (the Netherlands)".
+_UNQUOTED = rf"(?i:here(?:in)?after)[\s,]+{_LEAD}([A-Z][\w&-]*(?:\s[A-Z][\w&-]*){{0,4}})"
 _DEFINITION = re.compile(
-    r"\((?:(?i:hereinafter|hereafter|herein|referred\s+to|called|known|as|the|this|an?)[\s,]+)*"
-    r"[\"“‘']([A-Z][\w&.-]*(?:\s[\w&.-]+){0,4}?)[,.]?[\"”’'](?:\s*\)|,?\s+(?:or|and)\s)"
+    rf"\((?:{_LEAD}{_QUOTED}(?:,?\s+or\s+{_LEAD}{_QUOTED})?|{_UNQUOTED})(?:\s*\)|,?\s+(?:or|and)\b)"
 )
 _LEGAL_FORM = rf"(?:,?\s+(?:&\s+)?(?i:{'|'.join(LEGAL_FORMS)})\b\.?)*\.?"
 _NEXT_TO = re.compile(rf"{_LEGAL_FORM},?\s*")
@@ -33,12 +36,12 @@ def defined_terms(text: str, entities: list[Span]) -> Iterator[tuple[str, int]]:
             gap = text[ends[i] : found.start()]
             described = _DESCRIBED.fullmatch(gap) and not _SENTENCE_END.search(gap)
             if described or _NEXT_TO.fullmatch(gap):
-                yield " ".join(found[1].split()), i
+                yield from ((" ".join(term.split()), i) for term in found.groups() if term)
                 break
 
 
 def uses_of(term: str, text: str) -> Iterator[tuple[int, int]]:
-    """Not within a longer capitalised name, such as "Provider Materials"."""
-    spelt = r"\s+".join(map(re.escape, term.split()))
-    for found in re.finditer(rf"(?<![\w-]){spelt}(?![\w-]| [A-Z][a-z])", text):
+    """Not within a longer capitalised name, such as "Provider Materials". Also in capitals."""
+    spelt = "|".join(r"\s+".join(map(re.escape, each.split())) for each in (term, term.upper()))
+    for found in re.finditer(rf"(?<![\w-])(?:{spelt})(?![\w-]| [A-Z][a-z])", text):
         yield found.span()

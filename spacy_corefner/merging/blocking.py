@@ -56,15 +56,17 @@ class Profile:
 
     def __init__(self, name: Name, modifiers: Container[str] = ()) -> None:
         self.name, self.key = name, name.key.partition(SPLIT)[0]
-        self.core = core_words(name.text, self.key, modifiers)
-        self.form = "".join([*self.core[:-1], *map(stem, self.core[-1:])])
-        self.outline = outline(self.core)
         # The keys of its usual aliases, each with its number of documents.
         self.aliases: dict[str, int] = {}
         for text, count in sorted(name.aliases, key=lambda a: (-a[1], a[0]))[:_MOST_ALIASES]:
             if (key := name_key(text)) != self.key:
                 self.aliases[key] = min(self.aliases.get(key, 0) + count, name.documents)
         self.aliases = {k: n for k, n in self.aliases.items() if n >= _USUAL * name.documents}
+        if any(_counts_first_word(alias, self.key) for alias in self.aliases):
+            modifiers = ()
+        self.core = core_words(name.text, self.key, modifiers)
+        self.form = "".join([*self.core[:-1], *map(stem, self.core[-1:])])
+        self.outline = outline(self.core)
 
     @cached_property
     def words(self) -> list[str]:
@@ -80,6 +82,12 @@ class Profile:
 
 
 Pair = tuple[Profile, Profile]
+
+
+def _counts_first_word(alias: str, key: str) -> bool:
+    """No word is empty where it gives a letter: "arbitrary waveform generator (AWG)"."""
+    initials = "".join(word[0] for word in key.split())
+    return is_short_form(alias) and len(initials) > 1 and alias.lower().startswith(initials[:2])
 
 
 def block_keys(name: Name, modifiers: Container[str] = ()) -> list[str]:

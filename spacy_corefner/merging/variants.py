@@ -14,8 +14,12 @@ from ..text.vocabulary import row_of
 from ..text.wordlists import GENERIC_NOUNS, UNITS, words
 
 # Like a count, these pick out some of a kind.
-_PICKS = re.compile(r"(?i:all the|different|other|various) (?=[a-z]|[A-Z]{2})(?!(?:of|and|or) )")
-_COUNT = re.compile(r"(?i:two|three|four|five|six|seven|eight|nine|ten|\d[\d,]+) ([a-z]{4,})")
+_PICKERS = "(?i:all the|different|other|various)"
+_COUNTS = r"(?i:two|three|four|five|six|seven|eight|nine|ten|\d[\d,]+)"
+_PICKS = re.compile(rf"{_PICKERS} (?=[a-z]|[A-Z]{{2}})(?!(?:of|and|or) )")
+_COUNT = re.compile(rf"{_COUNTS} ([a-z]{{4,}})")
+# Such a spelling is the last to name a concept: "three tracks". DuckDB reads this pattern too.
+SOME_OF_A_KIND = rf"^(?:{_PICKERS} [a-z]|{_COUNTS} [a-z]+$)"
 _SHORT_FORM_IN_BRACKETS = re.compile(r"(?<=[a-z]) \((?![IVX]+\))[a-z]?[A-Z]{2,}s?\)")
 _MEANS = words("approach method methodology procedure technique")
 _TECHNIQUE = re.compile(r"(?:scopy|graphy|[eo]metry|diffraction)$")
@@ -29,7 +33,7 @@ _PROPERTY = re.compile(r"(?<!func)(?:tion)$|(?:sion|ing|ment|sis|ity|[ae]nce|ure
 _VERB_ENDING = re.compile(
     r"(?:(?<=.{4})(?:at(?:ed|ing|ion)|ed|ing)|(?<=.{5})e?ment|(?<=.{4}[st])ion)$"
 )
-_NOUN_ENDING = re.compile(r"(?:ment|sion|[^a]tion)$")
+_NOUN_ENDING = re.compile(r"(?:ment|[st]ion)$")
 _RAREST = 50_000  # the rank of a word that is not one piece
 _DERIVED = re.compile(r"(?<=[a-z]{3}ic)al(?:ly)?$|(?<=[a-z]{4}al)ly$")
 _SOUNDS = str.maketrans("kyz", "cis")
@@ -117,7 +121,8 @@ def has_own_sense(noun: str, verb: str) -> bool:
     """A noun that is far commoner than its verb has left it behind: "department", "departed"."""
     if not _NOUN_ENDING.search(noun) or _NOUN_ENDING.search(verb) or (rank := row_of(noun)) is None:
         return False
-    forms = (_VERB_ENDING.sub(ending, noun) for ending in ("ed", "ing"))
+    endings = ("ed", "ing", "ated", "ating") if noun.endswith("ation") else ("ed", "ing")
+    forms = (_VERB_ENDING.sub(ending, noun) for ending in endings)
     return min(row_of(form) or _RAREST for form in forms) > 3 * rank
 
 

@@ -1,5 +1,7 @@
 """Merging the concepts of one Doc."""
 
+import re
+
 from ..concepts.identity import Found
 from ..concepts.keys import is_generic
 from ..concepts.votes import commonest
@@ -8,6 +10,7 @@ from ..records.concepts import Concept
 from .links import choose_links, collect_names, model_links
 from .merger import Merger
 from .proper_names import Use, proper_links
+from .variants import SOME_OF_A_KIND
 
 
 def join_concepts(found: list[Found], merger: Merger | None) -> list[Concept]:
@@ -24,6 +27,7 @@ def _joined(found: list[Found]) -> Concept:
     if len(parts) == 1:
         return parts[0]
     full = [each.concept for each in found if not each.identity.proper.is_short] or parts
+    full = [part for part in full if not re.match(SOME_OF_A_KIND, part.name)] or full
     name = max(full, key=lambda part: (len(part.mentions), -len(part.name))).name
     spellings = dict.fromkeys(s for part in parts for s in [part.name, *part.aliases])
     kept = {alias for part in parts for alias in part.aliases}

@@ -41,6 +41,7 @@ _ADD_S = words(
     "ache avalanche cache calorie cookie emu guru headache menu movie niche prairie selfie taxi "
     "tranche wiki zombie"
 )
+_JOINT = re.compile("(?<=...)o(?=.{5})")
 _ENDINGS = [
     (re.compile(ending), replacement)
     for ending, replacement in [
@@ -60,7 +61,17 @@ _ENDINGS = [
 
 def singular(word: str) -> str:
     """The singular of a lower-case noun. Any other word comes back as it is, or nearly."""
-    return _exceptions().get(word) or singular_by_rule(word)
+    return _exceptions().get(word) or _of_compound(word) or singular_by_rule(word)
+
+
+def _of_compound(word: str) -> str | None:
+    """A Latin plural after a combining form, which no table can list: "microvilli"."""
+    if word.endswith(("i", "a")):
+        for joint in _JOINT.finditer(word):
+            last = word[joint.end() :]
+            if (one := _exceptions().get(last) or _IRREGULAR.get(last, "")).endswith(("us", "um")):
+                return word[: joint.end()] + one
+    return None
 
 
 @cache

@@ -252,3 +252,9 @@ def test_a_short_form_that_other_documents_define(desk):
     defined = [desk.record(f"We treat {{{long}}} ({{PTSD}}).") for long in longs]
     desk.build([*defined, *desk.studied("PTSD", "PTSD symptoms", f"{longs[1]} symptoms")])
     assert desk.groups() == [["PTSD", *longs[::-1]], ["PTSD symptoms", f"{longs[1]} symptoms"]]
+
+
+def test_a_count_does_not_name_a_node(desk):
+    texts = ["We used {three lasers}.", "We had {three lasers}.", "We saw {lasers}."]
+    desk.build([desk.record(text) for text in texts])
+    assert desk.query("SELECT name, documents FROM concepts") == [("lasers", 3)]

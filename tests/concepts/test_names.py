@@ -37,6 +37,7 @@ from spacy_corefner.concepts.keys import display_name, is_generic, name_key
         "X-rays|x-ray",
         *["villi|villus", "bronchi|bronchus", "phyla|phylum", "sulci|sulcus", "mycelia|mycelium"],
         *["cervices|cervix", "necroses|necrosis", "uteruses|uterus", "brownies|brownie"],
+        *["streptococci|streptococcus", "microvilli|microvillus", "photospectra|photospectrum"],
     ],
 )
 def test_one_key(names):

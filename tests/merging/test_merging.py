@@ -45,6 +45,7 @@ def merged(*names, model="science"):
         "proposed neural network|neural networks",
         "optic fibres|optical fibers",
         "accretion disc|accretion disk",
+        "simulation|simulated",
     ],
 )
 def test_spellings_join(texts, model):
@@ -105,6 +106,8 @@ def test_no_evidence_joins_the_members_of_a_series(texts):
         "station|stated",
         "mission|missed",
         "department|departed",
+        "information|informed",
+        "population|populated",
         "transition|transiting",
         "mass flow|massive flow",
         "sulfate|sulfite",
@@ -113,6 +116,12 @@ def test_no_evidence_joins_the_members_of_a_series(texts):
 @pytest.mark.parametrize("model", ["science", "general"])
 def test_lookalikes_stay_apart(texts, model):
     assert merged(*map(name, texts.split("|")), model=model) == []
+
+
+def test_a_word_that_gives_a_short_form_its_letter_is_not_empty():
+    kind, broader = "known plaintext attack", name("plaintext attack")
+    assert merged(name(kind, PA=1), broader) != []
+    assert merged(name(kind, KPA=1), broader) == []
 
 
 def test_a_term_in_wide_use_is_not_its_head():

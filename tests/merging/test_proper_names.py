@@ -167,6 +167,7 @@ def test_one_id_is_one_concept():
         "{Helix Analytics:ORG}, Inc. (the “{Provider:MISC}”)",
         '{Helix Analytics:ORG}, a {Delaware:LOC} corporation (hereinafter "Provider")',
         '{Helix Analytics:ORG} of 12 {High Street:LOC}, {Bath:LOC} ("Provider")',
+        "{Helix Analytics:ORG} (hereinafter referred to as the Provider)",
     ],
 )
 @pytest.mark.parametrize("use", ["Provider", "{Provider:PER}"])
@@ -175,6 +176,18 @@ def test_a_contracts_defined_term_is_an_alias(opening, use):
     oak, helix, *_ = collapser(doc_of(text))._.concepts
     assert (oak.aliases, helix.aliases, helix.label) == (["Client"], ["Provider"], "ORG")
     assert [mention.text for mention in helix.mentions[1:]] == ["Provider"] * 2
+
+
+def test_a_party_may_have_two_terms_and_a_clause_may_be_shouted():
+    text = "{Corvid Ltd:ORG} (“Vendor” or the “Firm”) sells. The {Firm:ORG} grew. VENDOR PAYS."
+    assert mentions(text) == ["Corvid Ltd|Vendor|Firm|Firm|VENDOR"]
+    assert mentions("{Oak Ltd:ORG} (“Buyer” and, with us, the “Parties”)") == ["Oak Ltd|Buyer"]
+    assert mentions("{Delft:LOC} (the Netherlands)") == ["Delft"]
+
+
+def test_a_count_does_not_name_a_concept():
+    doc = doc_of("{three lasers:X}, {three lasers:X} and {lasers:X}")
+    assert [concept.name for concept in collapser(doc)._.concepts] == ["lasers"]
 
 
 def test_labels_can_be_left_out():

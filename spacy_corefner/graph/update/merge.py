@@ -10,6 +10,7 @@ from hashlib import sha256
 from duckdb import DuckDBPyConnection as Connection
 
 from ...concepts.identity import OF_DOCUMENT, SPLIT
+from ...merging.variants import SOME_OF_A_KIND
 from ...records.clusters import merge_groups
 from ..store.file import read_meta, set_meta, unfinished
 from ..store.schema import temporary
@@ -56,13 +57,13 @@ INSERT INTO _stale SELECT DISTINCT name_id FROM arriving;
 
 # Every ordering ends on the value itself, so that the order of the input decides nothing.
 # Between spellings that are equally usual, "solar cell" wins over "Solar Cells". A full name wins
-# over a short one, however usual that is.
+# over a short one, and "tracks" over "three tracks", however usual those are.
 _SUMMARY = r"""
 WITH spellings AS (
     SELECT {by}, name, bool_and(generic) AS generic FROM members GROUP BY {by}, name
     QUALIFY 1 = row_number() OVER (
         PARTITION BY {by}
-        ORDER BY bool_and(contains(key, '{short}')),
+        ORDER BY bool_and(contains(key, '{short}')), regexp_matches(name, '{some}'),
             count(*) FILTER (NOT case_unsure) DESC, count(*) DESC,
             length(regexp_replace(name, '\P{{Lu}}', '', 'g')), length(name), name
     )
@@ -79,12 +80,17 @@ SELECT {by}, name, label, documents, mentions, generic
 FROM spellings JOIN labels USING ({by}) JOIN sizes USING ({by})
 """
 
+
+def _summary(by: str) -> str:
+    return _SUMMARY.format(by=by, short=OF_DOCUMENT, some=SOME_OF_A_KIND)
+
+
 _NAMES = f"""
 CREATE OR REPLACE TEMP VIEW members AS FROM doc_concepts WHERE name_id IN (FROM _stale);
 CREATE OR REPLACE TEMP TABLE before AS
 SELECT name_id, concept FROM _names WHERE name_id IN (FROM _stale);
 DELETE FROM _names WHERE name_id IN (FROM _stale);
-CREATE OR REPLACE TEMP TABLE summary AS {_SUMMARY.format(by="name_id", short=OF_DOCUMENT)};
+CREATE OR REPLACE TEMP TABLE summary AS {_summary("name_id")};
 INSERT INTO _names
 WITH keys AS (
     SELECT DISTINCT name_id, scoped(domain) AS domain, key FROM members JOIN documents ON id = doc
@@ -154,7 +160,7 @@ _KEY = f"split_part(key, '{SPLIT}', 1)"
 _CONCEPTS = f"""
 CREATE OR REPLACE TEMP VIEW members AS FROM doc_concepts WHERE concept IN (FROM changed);
 DELETE FROM concepts WHERE id IN (FROM changed);
-INSERT INTO concepts {_SUMMARY.format(by="concept", short=OF_DOCUMENT)};
+INSERT INTO concepts {_summary("concept")};
 DELETE FROM aliases WHERE concept IN (FROM changed);
 DELETE FROM _cluster_aliases WHERE concept IN (FROM changed);
 CREATE OR REPLACE TEMP TABLE given AS
