@@ -65,6 +65,16 @@ def test_the_encoder_can_mark_where_a_sentence_starts():
     assert numpy.allclose(rows[0], rows[2]) and not numpy.allclose(rows[0], rows[1])
 
 
+def test_even_vectors_differ_by_direction_alone():
+    vocab = with_vectors(7).vocab
+    vocab.set_vector("long", 9 * vocab.get_vector("ada"))
+    doc = Doc(vocab, ["ada", "long", "oslo", "unknown"])
+    encoder = build_char_word_encoder(0, 0, 5, 0, 0, even_vectors=True).initialize(X=[doc])
+    ada, long, oslo, unknown = encoder.predict([doc])[0]
+    assert numpy.allclose(ada, long, atol=1e-5) and not numpy.allclose(ada, oslo)
+    assert not unknown.any()
+
+
 def test_without_vectors_it_says_what_to_set():
     doc = spacy.blank("en")("Ada left")
     with pytest.raises(CorefnerError, match="paths.vectors"):
