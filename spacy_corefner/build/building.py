@@ -81,8 +81,11 @@ def build_graph(
             settings = options.settings(before) if keep_settings else settings
             _tell_changes(path, before, settings, options, messages)
             store_rules(graph, _rules(stored_rules(graph), lists, options, path))
-            if term_rules is not None:
-                store_term_rules(graph, term_rules)
+            if term_rules is not None and (dropped := store_term_rules(graph, term_rules)):
+                messages.warn(
+                    f"{options.terms} replaces the graph's list, and undoes your edits to these "
+                    f"terms {_some(dropped)}"
+                )
             update = Update(graph, settings, options, messages)
             counts = _add(update, path, inputs or [], model) if model else ""
             update.derive()

@@ -38,6 +38,14 @@ def opened(
         yield graph
 
 
+def point_to_terms(graph: "Connection", path: Path, messages: Messages) -> None:
+    """For a command that shows terms only if they are stored."""
+    from ..graph.store.migrations import lacks_terms
+
+    if lacks_terms(graph):
+        messages.tell(f"{path} has no stored terms yet; `corefner build -o {path}` adds them")
+
+
 def write_term_list(path: Path, output: Path, top: int | None, messages: Messages) -> None:
     from ..graph.exports.rows import TERM_LIST
     from ..graph.exports.tabular import write_csv

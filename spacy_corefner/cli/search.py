@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ..build.outputs import opened
+from ..build.outputs import opened, point_to_terms
 from ..errors import UsageError
 from .console import Console, print_table, printable, wrapped
 from .options import add_generic_option, at_least, graph_parser
@@ -55,6 +55,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
     from ..graph.query.terms import close_terms, named
 
     with opened(args.graph, console) as graph:
+        point_to_terms(graph, args.graph, console)
         if term := named(graph, query):
             _print_term(graph, term, args.top)
         found = find(graph, query, _IN_FULL + args.top + 1)

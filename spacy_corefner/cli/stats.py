@@ -4,7 +4,7 @@ import argparse
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ..build.outputs import opened
+from ..build.outputs import opened, point_to_terms
 from .console import Console, print_table, printable, wrapped
 from .options import add_generic_option, at_least, graph_parser
 from .terms import print_terms
@@ -42,6 +42,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
 
     in_all, a_type = (20, 5) if args.top is None else (args.top, args.top)
     with opened(args.graph, console) as graph:
+        point_to_terms(graph, args.graph, console)
         meta, counts, table = read_meta(graph), count_rows(graph), domain_table(graph)
         terms = top_terms(graph, in_all)
         several = len(table) > 3

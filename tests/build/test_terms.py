@@ -122,6 +122,8 @@ def test_the_list_goes_through_a_spreadsheet_and_back(records):
     labels = graph.terms(None).set_index("name")["label"]
     assert labels[["iron platinum", "was rare"]].tolist() == ["Alloy", "Remark"]
     assert "Co" not in labels and papers_of(graph, "FePt") == "ab"
+    with pytest.raises(CorefnerError, match="'Co' is hidden"):
+        graph.papers("Co")
     assert papers_of(graph, "was rare") == "d" and papers_of(graph, "lithography") == "abf"
 
     edited = content(graph)
@@ -131,8 +133,19 @@ def test_the_list_goes_through_a_spreadsheet_and_back(records):
     graph.add(records)
     assert content(graph) == edited
     Path("none.csv").touch()
-    graph.add([], terms="none.csv")
+    with pytest.warns(UserWarning, match=r"undoes your edits to these terms \(5\).*'FePt'"):
+        graph.add([], terms="none.csv")
     assert content(graph) == before
+
+
+def test_a_new_type_leaves_every_score_as_it_was(records):
+    graph = build(records)
+    before = graph.terms(None).set_index("id")["score"]
+    table = pandas.read_csv(graph.write_terms("terms.csv"))
+    table.assign(type="Thing").to_csv("terms.csv", index=False)
+    graph.add([], terms="terms.csv")
+    after = graph.terms(None).set_index("id")
+    assert set(after["label"]) == {"Thing"} and after["score"].to_dict() == before.to_dict()
 
 
 def test_a_thesaurus_and_the_synonyms_reach_terms(records):

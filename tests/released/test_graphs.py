@@ -12,6 +12,7 @@ import pytest
 
 from spacy_corefner import Graph, bundled
 from spacy_corefner.build.models import identify_model
+from spacy_corefner.cli import main
 from spacy_corefner.graph.store import schema
 
 HERE = Path(__file__).parent / "graphs"
@@ -155,11 +156,14 @@ def test_a_new_graph_has_the_documented_and_the_exported_columns(run, graph):
         assert Path("table.csv").read_text("utf-8-sig").startswith(",".join(columns))
 
 
-def test_an_old_graph_has_terms_before_and_after_its_upgrade():
+def test_an_old_graph_has_terms_before_and_after_its_upgrade(capsys):
     path = Path("science")
     before = path.read_bytes()
     lent = Graph(path).terms(None)
     assert len(lent) > 5 and path.read_bytes() == before
     assert len(Graph(path).papers(lent["id"][0])) == lent["documents"][0]
+    for words in (["stats", "science"], ["search", "science", lent["name"][0]]):
+        assert main(words) == 0 and "no stored terms yet" in capsys.readouterr().err
     Graph(path).add([])
+    assert main(["stats", "science"]) == 0 and not capsys.readouterr().err
     assert Graph(path).terms(None).values.tolist() == lent.values.tolist()

@@ -120,8 +120,14 @@ def close_terms(graph: Connection, name: str, limit: int) -> list[tuple[str, str
 def find_term(graph: Connection, name: str) -> str:
     if found := named(graph, name):
         return found
-    near = "SELECT name FROM terms ORDER BY jaro_similarity(lower(name), $name) DESC, name LIMIT 50"
+    hidden = stream(graph, "SELECT name FROM term_rules WHERE kind = 'hide'")
     typed = name.encode(errors="replace").decode()
+    if term_key(typed).lower() in {term_key(each).lower() for (each,) in hidden}:
+        raise CorefnerError(
+            f"the term {name!r} is hidden; to have it counted, empty its `hide` in your list "
+            "for --terms"
+        )
+    near = "SELECT name FROM terms ORDER BY jaro_similarity(lower(name), $name) DESC, name LIMIT 50"
     close = get_close_matches(typed, [each for (each,) in stream(graph, near, name=typed.lower())])
     hint = f"the closest are {', '.join(map(repr, close))}. " if close else ""
     raise CorefnerError(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 DERIVATION = 5
 # The same for the phrases that a document gives, and the terms that are counted from them.
 # tests/terms/test_golden_terms.py guards it.
-TERMS = 6
+TERMS = 7
 
 SCOPES = ("cross-domain", "in-domain")
 MERGES = ("learned", "rule")

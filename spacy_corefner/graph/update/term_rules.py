@@ -89,10 +89,14 @@ def stored_term_rules(graph: Connection) -> list[TermRule]:
     return sorted(TermRule(*row) for row in graph.execute("FROM term_rules").fetchall())
 
 
-def store_term_rules(graph: Connection, rules: list[TermRule]) -> None:
+def store_term_rules(graph: Connection, rules: list[TermRule]) -> list[str]:
+    """Replace the stored rules. Returns the names that had rules, and now have none."""
+    dropped = {rule.name for rule in stored_term_rules(graph)}
+    kept = {term_key(rule.name) for rule in rules}
     with transaction(graph):
         graph.execute("DELETE FROM term_rules")
         insert(graph, "term_rules", rules)
+    return sorted(name for name in dropped if term_key(name) not in kept)
 
 
 def unused_terms(graph: Connection) -> list[str]:

@@ -51,13 +51,15 @@ SELECT key, if(3 * max(n) >= 2 * sum(n), arg_max(meaning, n), NULL) AS meaning F
 """
 
 # Names such as "quality of life" are no run of words, and the user's may be any words at all.
-# They are looked for in the sentences, by their first two.
+# They are looked for in the sentences, by their first two. That the user has renamed or retyped a
+# term is no sign that it stands alone, and must not lift its score.
 _SOUGHT = f"""
 CREATE OR REPLACE TEMP TABLE sought AS
 WITH names AS (
-    SELECT key, words, min(name) AS name FROM (
-        SELECT key, string_split(sought, ' ') AS words, name FROM kept WHERE sought IS NOT NULL
-        UNION ALL SELECT {HASH}(key), words, name FROM listed
+    SELECT key, words, min(name) AS name, bool_or(whole) AS whole FROM (
+        SELECT key, string_split(sought, ' ') AS words, name, true AS whole
+        FROM kept WHERE sought IS NOT NULL
+        UNION ALL SELECT {HASH}(key), words, name, is_own FROM listed
         WHERE {HASH}(key) NOT IN (SELECT key FROM spelt)
     ) WHERE len(words) > 0 GROUP BY ALL
 ), pairs AS (
@@ -70,7 +72,7 @@ WITH names AS (
     ON a = words[1]
 )
 SELECT doc, field, sentence, starts[i] AS start_char, ends[i + len(words) - 1] AS end_char, name,
-    key, {Shape.OTHER} AS shape, true AS whole
+    key, {Shape.OTHER} AS shape, whole
 FROM begun JOIN _sentences s ON s.rowid = place ANTI JOIN repeated USING (doc, sentence)
 WHERE keys[i : i + len(words) - 1] = words;
 -- A short form that its paper defines has been found already, with that meaning.
@@ -256,8 +258,10 @@ def _join_listed(graph: Connection, rules: list[TermRule]) -> dict[str, int]:
     """Make `listed` and `joined`. Returns the term of each name that the user has listed."""
     groups = [[r.name, r.value] if r.kind in (NAME, SYNONYM) else [r.name] for r in rules]
     names = {name for group in groups for name in group}
-    rows = ((name, term_key(name), [word.key for word in name_words(name)]) for name in names)
-    temporary(graph, "listed", rows, name="VARCHAR", key="VARCHAR", words="VARCHAR[]")
+    own = {rule.name for rule in rules if rule.kind in (OWN, _PARTED)}
+    rows = ((n, term_key(n), [word.key for word in name_words(n)], n in own) for n in names)
+    text = "VARCHAR"
+    temporary(graph, "listed", rows, name=text, key=text, words="VARCHAR[]", is_own="BOOLEAN")
     sql = f"""
         SELECT name, coalesce(s.term, p.key, meaning, l.key)
         FROM (SELECT name, {HASH}(key) AS key FROM listed) l LEFT JOIN agreed a USING (key)
