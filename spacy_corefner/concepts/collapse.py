@@ -204,9 +204,11 @@ def _groups(reading: Reading, entities: list[Span], clusters: list[list[Bounds]]
             continue
         mention = Phrase(reading, *bounds)
         i = bisect(starts, mention.head) - 1
-        if i < 0 or mention.head >= entities[i].end:
+        i += (outside := i < 0 or mention.head >= entities[i].end)
+        if i == len(entities) or entities[i].start >= mention.end:
             continue
-        if mention.names(own := Phrase(reading, entities[i].start, entities[i].end)):
+        own = Phrase(reading, entities[i].start, entities[i].end)
+        if mention.introduces(own) if outside else mention.names(own):
             fit = (mention.distance(own), bounds)
             best[i] = min(fit, best.get(i, fit))
     entity_of = {bounds: i for i, (_, bounds) in best.items()}

@@ -117,6 +117,15 @@ class Phrase:
             return False
         return not self._coordinates(entity) and not entity._coordinates(self)
 
+    def introduces(self, entity: "Phrase") -> bool:
+        """Whether this is a description and then that name, as "the writer Edda Marsh" is."""
+        before = [piece for piece in self.pieces if piece.i < entity.start and piece.text != ","]
+        follows = bool(before) and before[-1].i == self.head and before[-1].tag in ("NN", "NNP")
+        place = sum(piece.i < entity.end for piece in self.pieces)
+        ends = place == len(self.pieces) or self.words[place] in (",", "(", "who", "which")
+        named = entity.pieces[-1].tag in ("NNP", "NNPS") and entity.pieces[-1].i < self.end
+        return follows and ends and named and not self._coordinates(entity)
+
     def _coordinates(self, part: "Phrase") -> bool:
         """Whether this is "A and B", and the part only one of them."""
         before = [text for i, _, text, _, _ in self.pieces if i < part.start]

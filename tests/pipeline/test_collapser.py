@@ -50,12 +50,23 @@ def test_a_wide_mention_joins_the_entity_at_its_head():
         ("the tin oxide (TO) films", "films"),
         ("the solver widely used in optics", "solver"),
         ("Lena, a chemist and poet", "Lena"),
+        ("the Norwegian writer Edda Marsh", "Edda Marsh"),
+        ("my friend Omar, who paints", "Omar"),
+        ("the firm's founder, Edda Marsh", "Edda Marsh"),
         ("the map $f(x, y)$ of Li", "map $f(x, y)$"),
     ],
 )
 def test_heads(mention, entity):
     doc = collapsed(f"We like {mention} . It works.", entity, f"{mention}|It")
     assert list(summary(doc).values()) == [[entity, "It"]]
+
+
+@pytest.mark.parametrize(
+    "mention", ["the man Edda met", "the mayor of Edda", "the writer Edda and Omar"]
+)
+def test_a_name_within_a_description_of_something_else(mention):
+    doc = collapsed(f"We like {mention} . It works.", "Edda", f"{mention}|It")
+    assert summary(doc) == {"Edda": ["Edda"]}
 
 
 @pytest.mark.parametrize("group", ["zinc and tin", "zinc, lead and tin", "the zinc or the tin"])
