@@ -24,7 +24,7 @@ from .defined import defined_terms, uses_of
 from .formulas import formulas
 from .glossary import Glossary
 from .identity import Found, Identity
-from .keys import display_name, is_generic, name_key
+from .keys import display_name, is_generic, is_participle, name_key
 from .proper import PERSON, abridges, contradict, read_proper, without_titles
 from .votes import commonest
 
@@ -241,6 +241,7 @@ def _name(entity: Span, written: str, glossary: Glossary, kb_id: str) -> _Name:
         bool(proper.kind) and not proper.is_short,
         not is_generic(text),
         bool(short_forms),
+        not is_participle(text.lower()),
         not (points and text.islower()),
     )
     identity = Identity(name_key(text), "", proper, kb_id)

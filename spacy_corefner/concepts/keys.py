@@ -135,7 +135,7 @@ def is_generic(name: str) -> bool:
     words = key.replace("state of art", "new").split()
     if _BARE_WORDS.issuperset(words[:-1] if words and words[-1] in _AMOUNTS else words):
         return True  # "increased", "wide range"
-    if key in BARE_NOUNS or _VERB.fullmatch(key) or _is_participle(key):
+    if key in BARE_NOUNS or _VERB.fullmatch(key) or is_participle(key):
         return True
     # Two such nouns make a term ("field theory", "data structure"), unless the second is "results".
     # So does a word that describes what some field studies: "simple group", "initial condition".
@@ -146,7 +146,7 @@ def is_generic(name: str) -> bool:
     return not term and all(word in _EMPTY_WORDS or word.isdigit() for word in words)
 
 
-def _is_participle(word: str) -> bool:
+def is_participle(word: str) -> bool:
     """Of a common verb, so not "riverbed"."""
     stem = found[1] if (found := _PARTICIPLE.fullmatch(word)) else ""
     stems = (stem, f"{stem}e", f"{stem}ing", re.sub(r"(.)\1$", r"\1", stem), f"{stem[:-1]}y")

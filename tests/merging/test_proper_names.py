@@ -190,6 +190,11 @@ def test_a_count_does_not_name_a_concept():
     assert [concept.name for concept in collapser(doc)._.concepts] == ["lasers"]
 
 
+def test_a_verb_does_not_name_a_cluster_that_has_a_noun():
+    doc = doc_of("We {measured:X} it. {The measurements:X} agree.", (0, 1))
+    assert [concept.name for concept in collapser(doc)._.concepts] == ["measurements"]
+
+
 def test_labels_can_be_left_out():
     pipe = spacy.blank("en").add_pipe("concept_collapser", config={"ignore_labels": ["DATE"]})
     assert [c.name for c in pipe(doc_of("{Ann:PER} left on {Monday:DATE}."))._.concepts] == ["Ann"]

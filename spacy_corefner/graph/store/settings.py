@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 # Raise it with any change to the concepts that the same annotations give. Every graph then derives
 # them again with its next build. tests/graph/test_golden.py notices a change that forgot to.
-DERIVATION = 5
+DERIVATION = 6
 # The same for the phrases that a document gives, and the terms that are counted from them.
 # tests/terms/test_golden_terms.py guards it.
 TERMS = 7
