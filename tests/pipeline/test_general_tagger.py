@@ -29,6 +29,23 @@ def test_it_tags_at_once_and_tells_a_person_from_her_firm(bare, general):
         assert all(0.5 < ent._.ner_score <= 1 for ent in doc.ents)
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Ana joined Stripe.", "Ana/PER Stripe/ORG"),
+        ("Nadia joined Slack in May.", "Nadia/PER Slack/ORG"),
+        ("Apple said Tim Cook will visit Jordan next month.", "Apple/ORG Tim Cook/PER Jordan/LOC"),
+        ("Oracle says it will hire in Lagos.", "Oracle/ORG Lagos/LOC"),
+        ("Jordan said she will visit Paris.", "Jordan/PER Paris/LOC"),
+        ("ask priya about the berlin office", "priya/PER berlin/LOC"),
+        ("please mark the bill as paid and pat the dog", ""),
+    ],
+)
+def test_first_names_firms_that_speak_and_lower_case(bare, general, text, names):
+    for nlp in (bare, general):
+        assert " ".join(map("/".join, found(nlp(text)))) == names
+
+
 def test_a_headline_in_capitals(bare):
     doc = bare("SIEMENS BUYS A PLANT IN OSLO\n\nSiemens said that it paid in cash.")
     assert found(doc) == [("SIEMENS", "ORG"), ("OSLO", "LOC"), ("Siemens", "ORG")]
