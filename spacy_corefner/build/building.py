@@ -57,11 +57,13 @@ def build_graph(
     if inputs is not None or options.reannotate:
         model = identify_model(own_model(path) if given_model is None else given_model)
     lists = {
-        name: read_pairs(Path(file).expanduser())
+        name: read_pairs(Path(file).expanduser(), messages.warn)
         for name in ("synonyms", "never_merge")
         if (file := getattr(options, name))
     }
-    term_rules = read_term_rules(Path(options.terms).expanduser()) if options.terms else None
+    term_rules = None
+    if options.terms:
+        term_rules = read_term_rules(Path(options.terms).expanduser(), messages.warn)
     settings = options.settings(Settings())
     # Whatever is refused is refused before the file changes, even by an upgrade.
     if is_new:

@@ -1,7 +1,7 @@
 """A table that the user wrote, such as a list of rules, which need not have a header."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from .source import OLD_OFFICE, ZIP, Source, open_source
 from .workbook import read_sheets
 
 
-def read_list(path: Path) -> Iterator[tuple[int, list[str]]]:
+def read_list(path: Path, on_note: Callable[[str], None]) -> Iterator[tuple[int, list[str]]]:
     """Each row's number and stripped cells, but for empty rows and comments, which start with #."""
     with open_source(path) as source:
         for number, row in _rows(source):
@@ -18,6 +18,8 @@ def read_list(path: Path) -> Iterator[tuple[int, list[str]]]:
                 raise source.error(number, f"not a line of CSV: {row}")
             if any(cells := [cell.strip() for cell in row]) and not row[0].startswith("#"):
                 yield number, cells
+    for note in source.notes:
+        on_note(f"{source.name}: {note}")
 
 
 def _rows(source: Source) -> Iterator[Row]:
@@ -29,4 +31,4 @@ def _rows(source: Source) -> Iterator[Row]:
     unquoted = [re.sub('"[^"]*"', "", text) for _, text in lines]
     usual = max(";,|", key=lambda mark: sum(mark in text for text in unquoted))
     for separator, run in groupby(lines, lambda line: "\t" if "\t" in line[1] else usual):
-        yield from split_rows(source, run, separator, lambda cells: len(cells) > 1, True)
+        yield from split_rows(run, separator, lambda cells: len(cells) > 1, True)

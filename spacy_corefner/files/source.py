@@ -27,13 +27,10 @@ STDIN = Path("-")
 ZIP, OLD_OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _BLOCK = 1 << 17
 _CONTROL = re.compile("[\0-\10\16-\31\34-\37]")
-_NOT_TEXT = {
-    OLD_OFFICE: "this is a locked or damaged workbook, or another Office file; save it as .xlsx",
-    ZIP: "this is a damaged workbook, a zip archive or another Office file; unpack it, or save it "
-    "as .xlsx, .csv, .pdf or .txt",
-    b"{\\rtf": "this is rich text (RTF); save it as plain text",
-    b"": "this is a binary or damaged file; bring an export (RIS, BibTeX, CSV), a PDF or text",
-}
+_NOT_TEXT = "this is a binary or damaged file; bring an export (RIS, BibTeX, CSV), a PDF or text"
+# Given one byte to judge, the library takes the first encoding that fits. If it may judge the
+# language, it takes short files for Chinese.
+_first_fit = partial(from_bytes, steps=1, chunk_size=1, threshold=inf, preemptive_behaviour=False)
 
 
 @dataclass(frozen=True)
@@ -89,34 +86,34 @@ class Source:
     def stopped(self, line: int, cause: str) -> CorefnerError:
         return self.error(line, f"{cause}, so no record from here on was read")
 
-    def not_text(self) -> CorefnerError:
-        return self.error(None, _NOT_TEXT[next(filter(self.first_bytes.startswith, _NOT_TEXT))])
-
-    @cached_property
-    def _encoding(self) -> str:
-        """By the first block that is not all ASCII. A pipe shows only its first."""
+    def _sample(self) -> bytes:
+        """The first block that is not all ASCII. A pipe shows only its first."""
         with open_source(self.path) if self.is_file else nullcontext() as again:
             blocks = iter(partial(again._stream.read, _BLOCK), b"") if again else ()
             block = next(filterfalse(bytes.isascii, blocks), self.first_bytes)
         # A full block may end within a character; two ASCII bytes do not.
         whole = len(block) == _BLOCK and re.match(rb"(?s)(?:....)*..[\0-\x7f]{2}", block)
-        allowed = [json.detect_encoding(self.first_bytes).removesuffix("-sig"), "cp1252"]
-        # The first that fits. If it may judge the language, it takes short files for Chinese.
-        found = from_bytes(whole[0] if whole else block, 1, 1, inf, allowed, None, False).best()
+        return whole[0] if whole else block
+
+    @cached_property
+    def _encoding(self) -> str:
+        unicode = json.detect_encoding(self.first_bytes).removesuffix("-sig")
+        found = _first_fit(self._sample(), cp_isolation=[unicode, "cp1252"]).best()
         if self.options.encoding and not (found and found.bom):
             return self.options.encoding
-        if found and found.encoding == "cp1252":
-            self.notes.add("not UTF-8, so read as Windows-1252; if it is another, give --encoding")
-        return found.encoding if found else "utf_8"
+        return found.encoding if found else unicode  # whose reading reports the line at fault
 
     @cached_property
     def head(self) -> str:
         """How the text starts. It is an error if this is no text."""
         head = self.first_bytes.decode(self._encoding, "replace")
         # A stray NUL is damage to one record. Compressed data has one byte in 256.
-        binary = "\0" in head[:16] or len(_CONTROL.findall(head)) > len(head) / 20 + 1
-        if binary or self.first_bytes.startswith(tuple(filter(None, _NOT_TEXT))):
-            raise self.not_text()
+        if "\0" in head[:16] or len(_CONTROL.findall(head)) > len(head) / 20 + 1:
+            raise self.error(None, _NOT_TEXT)
+        if head.startswith("{\\rtf"):
+            raise self.error(None, "this is rich text (RTF); save it as plain text")
+        if self._encoding == "cp1252" and not self.options.encoding:
+            self.notes.add("not UTF-8, so read as Windows-1252; if it is another, give --encoding")
         return re.sub("\r\n?", "\n", head.replace("\ufeff", ""))
 
     def _read(self, take: Callable[[IO[str]], str], newline: str | None = None) -> Iterator[str]:
@@ -161,7 +158,7 @@ class Source:
         if len(text) > LONGEST_RECORD:
             raise self.error(None, TOO_LONG)
         if text.count("\0") > len(text) / 1000 + 1:
-            raise self.not_text()
+            raise self.error(None, _NOT_TEXT)
         return text
 
     @contextmanager

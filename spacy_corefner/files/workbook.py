@@ -34,7 +34,8 @@ def read_sheets(source: Source) -> list[Sheet]:
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # a panic in calamine is no Exception
-            raise source.not_text() from error
+            cause = "this is a locked or damaged workbook, a zip archive or another Office file"
+            raise source.error(None, f"{cause}; unpack it, or save it as .xlsx or .txt") from error
     raise source.error(None, f"{TOO_DENSE}; if it is sound, save it as .csv")
 
 

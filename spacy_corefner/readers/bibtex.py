@@ -22,7 +22,7 @@ _HEAD = re.compile(r"\A\s*@\s*(?!(?i:string|comment|preamble))[\w\s/-]+([{(])(?:
 _FIELD = re.compile(r"(?m)^[ \t,]*+[\w-]+\s*=\s*[{\"]")
 # One brace too many in a value ends an entry early, and leaves the rest of it.
 _REST = re.compile(r"(?s),.*=|(?![}@])[^=\n]*\}")
-_PART = r'\{_*\}|"[^"]*"|[^\s#{}"]+'
+_PART = r'\{_*\}|"[^"]*"|[^\s#{}"]+'  # what `#` joins
 _BRACES = "the braces or quotes of this entry do not pair up, or a comma is missing"
 
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # we report its failures
@@ -72,22 +72,21 @@ def _entries(source: Source) -> Iterator[tuple[int, str | None]]:
     yield first, "\n".join(lines) if length <= LONGEST_RECORD else None
 
 
-def _parts(value: str) -> list[str] | None:
-    """What `#` joins: groups in braces or quotes, and bare words. None if it is anything else."""
-    depth, shape = 0, []  # the value, with all that is escaped or within braces blanked
+def _outline(value: str) -> str:
+    """The value, with all that is escaped or within braces blanked."""
+    depth, shape = 0, []
     for piece in re.findall(r"(?s)\\.|[{}]|[^\\{}]+|.", value):
         depth -= piece == "}"
         shape.append("_" * len(piece) if depth > 0 or piece[0] == "\\" else piece)
         if (depth := depth + (piece == "{")) > DEEPEST_NESTING + 1:
             raise CorefnerError(TOO_DEEP)
-    if not re.fullmatch(rf"(?:{_PART})?(?:\s*#\s*(?:{_PART}))*", outline := "".join(shape)):
-        return None
-    return [value[slice(*part.span())] for part in re.finditer(_PART, outline)]
+    return "".join(shape)
 
 
 def _value(value: str, macros: dict[str, str]) -> str:
-    if (parts := _parts(value)) is None:
+    if not re.fullmatch(rf"(?:{_PART})?(?:\s*#\s*(?:{_PART}))*", outline := _outline(value)):
         raise CorefnerError(_BRACES)
+    parts = [value[slice(*part.span())] for part in re.finditer(_PART, outline)]
     parts = [part[1:-1] if part[:1] in '{"' else macros.get(fold(part), part) for part in parts]
     if sum(map(len, parts)) > LONGEST_RECORD:  # macros can double each other
         raise CorefnerError(TOO_LONG)
@@ -96,7 +95,7 @@ def _value(value: str, macros: dict[str, str]) -> str:
 
 def _field(field: Field, macros: dict[str, str]) -> str | list[str]:
     value = " ".join(filter(None, map(str.strip, _value(field.value, macros).split("\n"))))
-    if value.startswith("{") and _parts(value) == [value]:  # Web of Science doubles its braces
-        value = value[1:-1]
+    if value.startswith("{") and re.fullmatch(r"\{_*\}", _outline(value)):
+        value = value[1:-1]  # Web of Science doubles its braces
     value = unescaped(value)
     return re.split(r"\s+and\s+", value) if field.key.lower() == "author" else value

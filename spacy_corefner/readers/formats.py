@@ -47,6 +47,7 @@ FORMATS: Formats = {
 _SURE = ("pdf", "spacy", "brat", "conllu", "conll2003")
 _MAGIC = {ZIP: "xlsx", OLD_OFFICE: "xlsx", b"%PDF-": "pdf", b"PAR1\x15": "parquet"}
 _MAGIC[b"x\x9c"] = "spacy"  # zlib's mark
+_COMMENTS = r"(?:\s*%.*\n)*"
 _SIGNS = {
     "jsonl": r'\A\s*(?:\[\s*)?\{\s*"',
     "xml": r"\A\s*(?:<\?xml|(?:<[?!][^>]*>\s*)*<(?:Pubmed\w*Article|feed\b|OAI-PMH|arXiv|TEI\b|xml>"
@@ -55,6 +56,8 @@ _SIGNS = {
     "medline": r"(?mi)^(?:PMID- +\d+|OWN - \w+) *\n+[A-Z]{2}[A-Z ]{2}- ",
     "endnote": r"(?m)^%0 +[A-Z].*\n+%\S ",
     "ris": r"(?mi)^ *TY {1,3}- .*\n+ *[A-Z][A-Z\d] {1,3}-",
+    # Scopus writes two lines above the first entry. A paper's text may end in how to cite it.
+    "bibtex": rf"(?m)\A{_COMMENTS}(?s:.{{,100}}\n)?{_COMMENTS}{bibtex.ENTRY.pattern}(?s:.*)=",
 }
 # Exports may open with a few lines about the search. Prose may quote a record further down.
 _OPENING_LINES = 20
@@ -88,11 +91,4 @@ def _export(source: Source, named: str | None) -> str | None:
     for format, sign in _SIGNS.items():
         if re.search(sign, opening):
             return format
-    if named in ("jsonl", "conll2012"):
-        return None
-    code = [line for line in lines if not line.lstrip().startswith("%")]
-    # Scopus writes two lines above the first entry. A paper's text may end in how to cite it.
-    first = next((i for i, line in enumerate(code[:4]) if bibtex.ENTRY.match(line)), None)
-    if first is not None and sum(map(len, code[:first])) < 100 and "=" in opening:
-        return "bibtex"
-    return "csv" if table.is_table(source) else None
+    return "csv" if named not in ("jsonl", "conll2012") and table.is_table(source) else None

@@ -8,23 +8,20 @@ from ..records.identity import digest
 from ..records.record import Record
 
 
-class Tally:
+class Tally(sqlite3.Connection):
     """Counts keys in a temporary file, so that memory does not grow with the records."""
 
     def __init__(self) -> None:
-        self._db = sqlite3.connect("", check_same_thread=False)
-        self._db.execute("CREATE TABLE tally (key PRIMARY KEY, count) WITHOUT ROWID")
+        super().__init__("", check_same_thread=False)
+        self.execute("CREATE TABLE tally (key PRIMARY KEY, count) WITHOUT ROWID")
 
     def add(self, key: str) -> int:
         """How often the key has been added, this time included."""
         row = (digest(key),)
-        self._db.execute(
+        self.execute(
             "INSERT INTO tally VALUES (?, 1) ON CONFLICT (key) DO UPDATE SET count = count + 1", row
         )
-        return self._db.execute("SELECT count FROM tally WHERE key = ?", row).fetchone()[0]
-
-    def close(self) -> None:
-        self._db.close()
+        return self.execute("SELECT count FROM tally WHERE key = ?", row).fetchone()[0]
 
 
 def printable(name: str) -> str:

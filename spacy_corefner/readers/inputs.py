@@ -1,13 +1,12 @@
 """From paths to records: which files there are, and what each one holds."""
 
-import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from os.path import isdir, realpath
 from pathlib import Path
 
 from ..corpora import brat
-from ..corpora.formats import Items
 from ..errors import CorefnerError
 from ..files.source import STDIN, Options, open_source
 from ..records.record import NoAbstract, Record
@@ -16,6 +15,7 @@ from .formats import FORMATS, tell_format
 from .ids import Tally, corpus_id
 
 OnError = Callable[[CorefnerError], None]
+OnNote = Callable[[str], None]
 # What Windows, macOS and Office leave in folders, besides hidden files.
 _LITTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 _GRAPHS = (".duckdb", ".duckdb.wal", ".duckdb.tmp")
@@ -33,16 +33,8 @@ def read_inputs(
 
 
 def read_file(
-    path: Path, options: Options, on_error: OnError, on_note: Callable[[str], None] | None = None
+    path: Path, options: Options, on_error: OnError, on_note: OnNote = lambda note: None
 ) -> Iterator[Record]:
-    for item in _read_file(path, options, on_note or (lambda note: None)):
-        if isinstance(item, CorefnerError):
-            on_error(item)
-        else:
-            yield item
-
-
-def _read_file(path: Path, options: Options, on_note: Callable[[str], None]) -> Items:
     records = missing = 0
     try:
         with open_source(path, options) as source:
@@ -50,7 +42,10 @@ def _read_file(path: Path, options: Options, on_note: Callable[[str], None]) -> 
             for item in read(source):
                 records += 1
                 missing += isinstance(item, NoAbstract)
-                yield item
+                if isinstance(item, CorefnerError):
+                    on_error(item)
+                else:
+                    yield item
         for note in sorted({*source.notes, *hints(source)}):
             on_note(f"{source.name}: {note}")
         if not records:
@@ -59,7 +54,7 @@ def _read_file(path: Path, options: Options, on_note: Callable[[str], None]) -> 
             fix = "export again with abstracts included, or name their field with --text-field"
             raise source.error(None, f"no record has an abstract (of {records:,}); {fix}")
     except CorefnerError as error:
-        yield error
+        on_error(error)
 
 
 def find_files(
@@ -67,19 +62,14 @@ def find_files(
 ) -> Iterator[Path]:
     """Each file once, though it be named by itself and again through its folder."""
     # What this run writes. It is not even opened, as closing it would drop DuckDB's lock.
-    written = os.path.realpath(output or "/dev/stdout")
+    written = re.compile(re.escape(realpath(output or "/dev/stdout")) + r"(\.wal|\.tmp/.*)?")
     for path in _without_brat_parts(paths):
-        if path != STDIN and not os.path.exists(path):  # noqa: PTH110 (Path's raises for a long name)
-            on_error(CorefnerError(f"{path}: no such file or folder"))
-            continue
-        is_folder, is_empty = path != STDIN and path.is_dir(), True
-        for file in _walk(path, on_error, set()) if is_folder else [path]:
-            real = os.path.realpath(file)
-            if not (is_folder and re.fullmatch(rf"{re.escape(written)}(\.wal|\.tmp/.*)?", real)):
-                is_empty = False
-                yield from [file] if tally.add(real) == 1 else ()
-        if is_empty:
+        files = [path]
+        if path != STDIN and isdir(path):  # noqa: PTH112 (Path's raises for a long name)
+            files = [f for f in _walk(path, on_error, set()) if not written.fullmatch(realpath(f))]
+        if not files:
             on_error(CorefnerError(f"{path}: this folder has no files"))
+        yield from (file for file in files if tally.add(realpath(file)) == 1)
 
 
 def _walk(folder: Path, on_error: OnError, visited: set[Path]) -> Iterator[Path]:

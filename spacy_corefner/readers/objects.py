@@ -3,7 +3,7 @@
 import json
 import math
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -14,13 +14,12 @@ from ..errors import CorefnerError, UsageError
 from ..files.source import Options
 from ..records import jsonl
 from ..records.record import Record
-from .inputs import OnError, read_file
+from .inputs import OnError, OnNote, read_file
 
 _FIELDS = ("id", "title", "domain", "doi", "year")
 _WANTED = "a path, a data frame, or an iterable of paths, record dicts or Docs"
 
 Numbered = Iterable[tuple[int, Any]]
-OnNote = Callable[[str], None] | None
 
 
 def as_items(inputs: Any) -> Iterable[object]:
@@ -83,7 +82,7 @@ def _read_dicts(
             path,
             replace(options, format="jsonl", encoding=None),
             lambda error: on_error(CorefnerError(placed(error))),
-            on_note and (lambda note: on_note(placed(note))),
+            lambda note: on_note(placed(note)),
         ):
             record.place = placed(record.place)
             yield record

@@ -1,11 +1,12 @@
 """What `annotate` and `build` read: one document for each paper that has a text."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
+from os.path import isfile
 from pathlib import Path
 from tempfile import gettempdir
 
@@ -14,7 +15,7 @@ from ..files.source import STDIN, Options
 from ..records.identity import Paper, Register, called, same_paper, second_id
 from ..records.record import NoAbstract, Record
 from .ids import Tally, is_whole_file, paper_id, printable
-from .inputs import OnError, find_files, read_file
+from .inputs import OnError, OnNote, find_files, read_file
 from .objects import read_objects
 
 
@@ -39,10 +40,10 @@ class Papers:
         inputs: Iterable[object],
         on_error: OnError,
         options: Options | None = None,
-        on_note: Callable[[str], None] | None = None,
+        on_note: OnNote = lambda note: None,
         output: Path | None = None,
         *,
-        on_duplicate: Callable[[str], None] | None = None,
+        on_duplicate: OnNote = lambda note: None,
         unique_ids: bool = False,
     ) -> None:
         self._inputs, self._unique_ids = inputs, unique_ids
@@ -87,21 +88,20 @@ class Papers:
                         return False
                     reason = "id and text"
             if reason:
-                self._leave_out(record, other, reason)
+                self.duplicates.add(record)
+                self._on_duplicate(_left_out(record, other, reason))
                 return False
         if is_taken and not paper.has_own_id:
             record.id, record.id_kind = second_id(paper), "paper"
         earlier.add([paper._replace(id=record.id or "")])
         return True
 
-    def _leave_out(self, record: Record, first: Paper, reason: str) -> None:
-        self.duplicates.add(record)
-        if self._on_duplicate:
-            self._on_duplicate(
-                f"{record.place}: left out {called(record)}, which has the same {reason} as "
-                f"{first.place}; to keep this one instead, give it first, "
-                "and to keep both, give each a DOI of its own"
-            )
+
+def _left_out(record: Record, first: Paper, reason: str) -> str:
+    return (
+        f"{record.place}: left out {called(record)}, which has the same {reason} as {first.place}; "
+        "to keep this one instead, give it first, and to keep both, give each a DOI of its own"
+    )
 
 
 def _id_in_use(record: Record, first: Paper) -> CorefnerError:
@@ -111,18 +111,13 @@ def _id_in_use(record: Record, first: Paper) -> CorefnerError:
     )
 
 
-def _origin(path: Path) -> tuple[str, str, str]:
-    """A file's full path, and the domain of its one document and of its many. A pipe has none."""
-    if path == STDIN or not path.is_file():
-        return "", "", ""
-    folder = path.parent.resolve()
-    stem = (path.with_suffix("") if path.suffix.lower() == ".gz" else path).stem
-    return printable(str(folder / path.name)), printable(folder.name), printable(stem)
-
-
 def _complete(records: Iterable[Record], path: Path, tally: Tally) -> Iterator[Record]:
-    """Give each its file, and the id and the domain that it lacks."""
-    file, folder, stem = _origin(path)
+    """Give each its file, and the id and the domain that it lacks. A pipe has no name to give."""
+    file = folder = stem = ""
+    if path != STDIN and isfile(path):  # noqa: PTH113 (Path's raises for a long name)
+        parent = path.parent.resolve()
+        file, folder = printable(str(parent / path.name)), printable(parent.name)
+        stem = printable((path.with_suffix("") if path.suffix.lower() == ".gz" else path).stem)
     for record in records:
         is_whole = is_whole_file(record, path)
         if not record.id and not isinstance(record, NoAbstract):

@@ -109,7 +109,6 @@ def _without_margins(lines: list[_Line], title: str) -> list[_Line]:
         return re.sub(r"[\d\s]+", "", line.text), round(line.top / 4)
 
     seen = Counter(each for each, _ in {(key(line), line.page) for line in lines if line.at_edge})
-
     # In a paper of two pages, the head comes only once.
     seen.update(key(line) for line in lines if line.page and line.text == title)
     return [

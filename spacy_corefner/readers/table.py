@@ -70,7 +70,7 @@ def read_csv(source: Source) -> Iterator[Record | CorefnerError]:
     if header.cells:
         table, lines = _Table(header, source), islice(source.lines(), header.line, None)
         spaced = len(header.cells) > 1 and all(cell.startswith(" ") for cell in header.cells[1:])
-        rows = split_rows(source, lines, separator, table.fits, spaced)
+        rows = split_rows(lines, separator, table.fits, spaced)
         yield from table.records(table.checked(rows, separator))
 
 
@@ -150,17 +150,15 @@ class _Table:
         yield from held
 
     def _problem(self, cells: list[str], separator: str) -> str | None:
-        if len(cells) < len(self.names):
-            # Some writers leave out a row's last cells if they are empty.
-            if len(cells) > self.text and " " in cells[self.text].strip():
-                return None
-            hint = "is it cut short?"
-        else:
-            # After an unquoted comma, an empty last cell would hide that all has moved.
-            moved = len(cells) > self.width and any(cell.startswith(" ") for cell in cells)
-            if self.fits(cells) and not (moved and separator != "\t" and not self.funding):
-                return None
-            hint = "put a cell that holds the separator in quotes, or give --separator"
+        # Some writers leave out a row's last cells if they are empty.
+        if self.text < len(cells) < len(self.names) and " " in cells[self.text].strip():
+            return None
+        # After an unquoted comma, an empty last cell would hide that all has moved.
+        moved = len(cells) > self.width and any(cell.startswith(" ") for cell in cells)
+        if self.fits(cells) and not (moved and separator != "\t" and not self.funding):
+            return None
+        quote = "put a cell that holds the separator in quotes, or give --separator"
+        hint = "is it cut short?" if len(cells) < len(self.names) else quote
         return f"the header has {len(self.names)} cells and this row {len(cells)}; {hint}"
 
     def records(self, rows: Iterable[Row]) -> Iterator[Record | CorefnerError]:

@@ -132,6 +132,13 @@ def test_input_without_entities_gets_a_hint(desk, capsys):
     assert "leave out --model none" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("flag", ["--synonyms", "--never-merge", "--terms"])
+def test_a_list_that_is_read_as_windows_1252_is_pointed_out(desk, flag, capsys):
+    Path("list.csv").write_text("Sjögren,zinc\n", "cp1252")
+    assert desk.build(desk.studied("zinc"), flag, "list.csv") == 0
+    assert "list.csv: not UTF-8, so read as Windows-1252" in capsys.readouterr().err
+
+
 @both_merges
 def test_synonyms_are_kept_until_they_are_replaced(desk, merge, capsys):
     Path("same.tsv").write_text('# salts\ntable salt\thalite\n\nhalite,"1,1 salt",NaCl\n')

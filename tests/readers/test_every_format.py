@@ -80,16 +80,15 @@ THREE = [(f"T{i}", f"10.1/{i}", 2000, "S", f"Text number{i} ends") for i in rang
         ("scopus.csv", "Text number1", "Text, number1", "5 cells and this row 6"),
         ("scopus.csv", ",S,Text number1 ends", "", "5 cells and this row 3"),
         ("zotero.csv", 'number1 ends"', "number1 ends", "never closed"),
+        ("zotero.csv", "Text number1", 'Text "number1"', "not doubled"),
         ("ovid.ris", "number1 ends\nER  -", "number1 ends", "no ER line"),
         ("ovid.ris", "TY  - JOUR\nT1  - T1", "T1  - T1", "no TY line"),
         ("wos.txt", "number1 ends\nER", "number1 ends", "no ER line"),
         ("scopus.bib", "Text number1", "Text { { number1", "do not pair up"),
         ("scopus.bib", "Text number1", "Text } number1", "do not pair up"),
         ("scopus.bib", "number1 ends}", "number1 ends}}, a={b}", "do not pair up"),
-        ("pubmed.xml", "Text number1", "Text & number1", "not valid XML"),
         ("pubmed.xml", "Text number1", "<i>" * 200 + "</i>" * 200, "too deeply"),
         ("records.jsonl", '"title": "T1",', '"title": "T1"', "not valid JSON"),
-        ("endnote.xml", "Text number1", "Text &#xB; number1", "not valid XML"),
         ("openalex.json", '"number1": [', '"number1": 1, "a": [', "map words to positions"),
     ],
 )
@@ -102,6 +101,24 @@ def test_a_malformed_record_costs_only_itself(
     line = int(error.removeprefix(f"{path}:").split(":")[0])
     after, before = (text[: text.index(word)].count("\n") + 1 for word in ("number0", "number2"))
     assert after < line < before
+
+
+@pytest.mark.parametrize(
+    ("name", "good", "bad", "opening"),
+    [
+        ("pubmed.xml", "Text number1", "Text & number1", "<PubmedArticle>"),
+        ("endnote.xml", "Text number1", "Text &#xB; number1", "<record>"),
+        ("arxiv.xml", "number1 ends\n</summary></entry>", "number1 ends\n</summary>", "<entry>"),
+    ],
+)
+def test_a_fault_in_xml_names_the_first_record_that_was_not_read(
+    writers, read, facts, put, tmp_path, name, good, bad, opening
+):
+    text = writers[name](THREE)
+    records, (error,), _ = read(path := put(tmp_path, name, text.replace(good, bad)))
+    line = text[: text.rindex(opening, 0, text.index("number1"))].count("\n") + 1
+    assert facts(records) == THREE[:1] and error.startswith(f"{path}:{line}: ")
+    assert "not valid XML" in error and "no record from here on" in error
 
 
 @pytest.mark.parametrize("indent", [None, 1])

@@ -215,5 +215,7 @@ def test_an_empty_text_file_is_pointed_out(put, tmp_path, data):
     ],
 )
 def test_a_list_with_no_header(put, tmp_path, data):
-    rows = [cells for _, cells in read_list(put(tmp_path, "rules.csv", data))]
+    notes, path = [], put(tmp_path, "rules.csv", data)
+    rows = [cells for _, cells in read_list(path, notes.append)]
     assert rows == [["1,2-diol", "Sjögren"], ["tin", "Sn"]]
+    assert len(notes) == ("Sjögren".encode("cp1252") in path.read_bytes())

@@ -1,5 +1,6 @@
 import gzip
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from spacy_corefner.errors import CorefnerError
 from spacy_corefner.files.output import whole_file
 from spacy_corefner.readers import read_inputs
+from spacy_corefner.readers.papers import Papers
 from spacy_corefner.records import jsonl
 
 FULL = {
@@ -128,6 +130,7 @@ def test_a_text_is_kept_exactly(tmp_path):
         ("a.txt", b"\x89PNG\0\0", "binary"),
         ("a.txt", b"a" * 9000 + b"\0" * 99, "binary"),
         ("a.txt", "ab".encode("utf-16")[:-1], "binary or damaged"),
+        ("a.txt", b"{\\rtf1 Zinc}", "rich text"),
         ("a.pdf", b"%PDF-1.4", "this PDF is damaged"),
         ("a.xls", b"\xd0\xcf\x11\xe0\xa1", "locked or damaged workbook"),
         ("a.xlsx", b"PK\3\4 and no more", "damaged workbook"),
@@ -156,6 +159,11 @@ def test_a_folder_is_read_in_order_and_nothing_is_dropped_silently(tmp_path):
     assert [record.id for record in records] == ["a/y.TXT", "a/z.md", "papers/b.txt"]
     named = [error.split(": ")[0].split("/")[-1] for error in errors]
     assert named == ["broken.txt", "table.xyz", "empty", "missing"]
+
+
+def test_a_name_that_is_too_long_is_reported():
+    errors = []
+    assert list(Papers([Path("a" * 400)], errors.append)) == [] and len(errors) == 1
 
 
 def test_files_with_one_name_get_different_ids(tmp_path):

@@ -95,10 +95,10 @@ def test_nesting_up_to_the_limit_is_read(tmp_path):
     assert read(path) == (["a"], [])
 
 
-def test_quotes_that_never_pair_up_end_the_file(tmp_path):
-    (path := tmp_path / "a.csv").write_text("id,text\n" + 'x","y\n' * 3000)
+def test_each_row_whose_quotes_never_pair_up_is_reported(tmp_path):
+    (path := tmp_path / "a.csv").write_text("id,text\n" + 'x","y\n' * 3000 + "1,Zinc")
     texts, errors = read(path)
-    assert texts == [] and "do not pair up" in errors[-1]
+    assert texts == ["Zinc"] and len(errors) == 3000 and "3001: a quote" in errors[-1]
 
 
 @pytest.mark.parametrize("name", SHAPES)

@@ -19,8 +19,12 @@ from spacy_corefner.readers.papers import Papers
         ("a.csv", "abstract\nOne, two\n", ["One, two"]),
         ("a.csv", 'id, text\n1, "One, two"\n', ["One, two"]),
         ("a.csv", 'id,text\r\n1,"One\r\ntwo"\r\nid,text\r\n2,B\r\n', ["One\ntwo", "B"]),
-        ("a.csv", '"id","text"\n"1","A "big" one, too"\n', ['A "big" one, too']),
         ("a.tsv", 'TI\tAB\nA\t"Open\nB\tShut"\n', ['"Open', 'Shut"']),
+        (
+            "a.tsv",
+            'TI\tAB\nA\t"Open\nB\tPlain\nC\t"Big" one\nD\t"Last',
+            ['"Open', "Plain", '"Big" one', '"Last'],
+        ),
         ("a.ris", "TY  - JOUR\nAB  - One.\nAB  - Two.\nN2  - Same.\nER  - ", ["One. Two."]),
         ("a.nbib", "PMID- 1\nTI  - A\nAB  - One\n\nTI  - B\nAB  - Two", ["One", "Two"]),
         (
@@ -30,6 +34,7 @@ from spacy_corefner.readers.papers import Papers
             r" { in {DNA}, 5\% {\"o}\c{c} {\textless} $x_{A}\%$ \emph{Big} {111} \}})",
             [r"Zinc in DNA, 5% öç < $x_{A}\%$ \emph{Big} {111} \}"],
         ),
+        ("a.txt", "Encoding: UTF8\n" + "% A long remark\n" * 9 + "@misc{a, abstract={A}}", ["A"]),
         ("a.bib", "@misc{a, abstract={{One\n   two}}} @misc{b, abstract=3}", ["One two", "3"]),
         (
             "a.xml",

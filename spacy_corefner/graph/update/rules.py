@@ -1,7 +1,7 @@
 """The user's synonyms and never-merge pairs."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import combinations
 from pathlib import Path
 
@@ -67,10 +67,10 @@ class Rules:
         return None
 
 
-def read_pairs(path: Path) -> list[Pair]:
+def read_pairs(path: Path, on_note: Callable[[str], None]) -> list[Pair]:
     """Every pair of names that share a row."""
     pairs: list[Pair] = []
-    for number, cells in read_list(path):
+    for number, cells in read_list(path, on_note):
         names = dict.fromkeys(filter(None, cells))
         if len(names) < 2:
             raise CorefnerError(

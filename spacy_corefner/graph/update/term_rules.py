@@ -1,7 +1,7 @@
 """The user's say on terms: the list that `corefner terms` writes, or a VOSviewer thesaurus."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,9 +29,9 @@ class TermRule(NamedTuple):
     value: str = ""
 
 
-def read_term_rules(path: Path) -> list[TermRule]:
+def read_term_rules(path: Path, on_note: Callable[[str], None]) -> list[TermRule]:
     """Without a header, a row is a term of the user's and its type."""
-    rows = [(number, [_GUARD.sub("", c) for c in cells]) for number, cells in read_list(path)]
+    rows = [(line, [_GUARD.sub("", c) for c in cells]) for line, cells in read_list(path, on_note)]
     header = [cell.lower().replace(" ", "_") for cell in rows[0][1]] if rows else []
     is_thesaurus = "replace_by" in header and "label" in header
     if not is_thesaurus:
