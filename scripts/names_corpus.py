@@ -5,6 +5,7 @@ Where another corpus's scheme differs from that one, its words are left unannota
 
 import argparse
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,10 +15,12 @@ import gum_names
 import spacy
 from spacy.tokens import Doc, DocBin, Span
 
+from spacy_corefner import set_clusters
 from spacy_corefner.corpora.splits import CORPORA
 from spacy_corefner.models.grammar import read_aside
 from spacy_corefner.records.docs import record_to_doc
 from spacy_corefner.records.record import Entity, Record
+from spacy_corefner.text.lexicon import FUNCTION_WORDS, PRONOUNS
 
 # The other corpora, each with the split that is learnt from.
 OTHERS = {"redocred": "dev", "uner": "dev", "wnut17": "train"}
@@ -26,7 +29,7 @@ MODERN = OTHERS | {"btc": "train"}
 LABELS = {"person": "PER", "location": "LOC", "corporation": "ORG", "group": "ORG"}
 LABELS |= {label: label for label in ("PER", "LOC", "ORG")}
 NO_NAMES = ("TIME", "NUM")
-SWAPPED, SUBJECTS = 4500, 3000
+SWAPPED, SUBJECTS = 4500, 4000
 
 
 def harmonised(nlp: spacy.Language, record: Record) -> Doc:
@@ -85,11 +88,11 @@ def short_prose(docs: list[Doc]) -> list[Doc]:
 
 
 def rewritten(nlp: spacy.Language, sentence: Doc, names: list[tuple[str, str]]) -> Doc:
-    """With these names and labels in the places of its own."""
+    """With these names and labels in the places of its own. With no label it is no name."""
     text, ents, done = "", [], 0
     for ent, (name, label) in zip(sentence.ents, names, strict=True):
         text += sentence.text[done : ent.start_char] + name
-        ents.append(Entity(len(text) - len(name), len(text), label))
+        ents += [Entity(len(text) - len(name), len(text), label)] if label else []
         done = ent.end_char
     return record_to_doc(nlp, Record(text + sentence.text[done:].rstrip(), ents=ents))
 
@@ -109,26 +112,53 @@ def with_other_names(nlp: spacy.Language, prose: list[Doc], docs: list[Doc]) -> 
         yield doc if number % 3 else lower_case(doc)
 
 
-def with_other_subjects(
-    nlp: spacy.Language, prose: list[Doc], records: list[Record]
-) -> Iterator[Doc]:
-    """People and firms do the same things, so only the name can tell which of them "said" so."""
-    chance, labels = random.Random(0), defaultdict(set)
+def subject_pools(prose: list[Doc], records: list[Record]) -> list[tuple[list[str], str]]:
+    """Surnames, given names, full names, firms of one word and of any length, and common nouns."""
+    labels = defaultdict(set)
     for record in records:
         for ent in record.ents or ():
             labels[record.text[ent.start : ent.end]].add(LABELS.get(ent.label))
-    words = sorted(name for name in labels if name.isalpha() and name.istitle())
-    pools = {label: [w for w in words if labels[w] == {label}] for label in ("PER", "ORG")}
+    nouns = set()
+    for sentence in prose:
+        reading = read_aside(sentence)
+        plural = (t for t in sentence if t.is_lower and reading.tag_at(t.i) == "NNS")
+        nouns |= {t.text.title() for t in plural if t.is_alpha and not t.ent_type}
+    names = sorted(
+        name
+        for name in labels.keys() - nouns
+        if re.fullmatch(r"[A-Z]\w+( [A-Z]\w+)?", name) and name.lower() not in FUNCTION_WORDS
+    )
+    people, firms = ([n for n in names if labels[n] == {label}] for label in ("PER", "ORG"))
+    full, short = [name for name in people if " " in name], [n for n in firms if " " not in n]
+    given, last = ([name.split()[i] for name in full] for i in (0, 1))
+    pools = [(pool, "PER") for pool in (last, given, given, full)]
+    return [*pools, (short, "ORG"), (short, "ORG"), (firms, "ORG"), (sorted(nouns), "")]
+
+
+def with_other_subjects(
+    nlp: spacy.Language, prose: list[Doc], records: list[Record]
+) -> Iterator[Doc]:
+    """People, firms and "analysts" do the same things, so only the word can tell who "said" so.
+
+    A pronoun does tell, so sentences with one are left out.
+    """
+    chance, pools = random.Random(0), subject_pools(prose, records)
     acts = [
         sentence
         for sentence in prose
-        if sentence[0].ent_type_ in pools
+        if sentence[0].ent_type_ in ("PER", "ORG")
+        if PRONOUNS.isdisjoint(token.lower_ for token in sentence)
         if read_aside(sentence).tag_at(sentence.ents[0].end).startswith("VB")
     ]
     for _ in range(SUBJECTS):
-        sentence, label = chance.choice(acts), chance.choice(list(pools))
+        sentence, (pool, label) = chance.choice(acts), chance.choice(pools)
         rest = [(ent.text, ent.label_) for ent in sentence.ents[1:]]
-        yield rewritten(nlp, sentence, [(chance.choice(pools[label]), label), *rest])
+        yield rewritten(nlp, sentence, [(chance.choice(pool), label), *rest])
+
+
+def with_clusters(doc: Doc, record: Record) -> Doc:
+    """A resolver joins "the city" to "Athens", and the tagger must learn that it is no name."""
+    return set_clusters(doc.copy(), record.clusters or [])
 
 
 def main() -> None:
@@ -137,12 +167,10 @@ def main() -> None:
     parser.add_argument("output", type=Path, help="a folder, for the two stages of training")
     args = parser.parse_args()
     nlp, assets = spacy.blank("en"), args.assets
+    gum = CORPORA["gum"](assets, True)["train-commercial"]
     corpora = {
         "conll2003": [record_to_doc(nlp, r) for r in CORPORA["conll2003"](assets, True)["train"]],
-        "gum": [
-            gum_names.training_doc(nlp, record, gum_names.read_words(assets, record))
-            for record in CORPORA["gum"](assets, True)["train-commercial"]
-        ],
+        "gum": [gum_names.training_doc(nlp, r, gum_names.read_words(assets, r)) for r in gum],
     }
     for stage in ("first", "all"):
         (args.output / stage).mkdir(parents=True, exist_ok=True)
@@ -153,6 +181,8 @@ def main() -> None:
     for name, docs in corpora.items():
         DocBin(docs=[*docs, *variants(docs)]).to_disk(args.output / "all" / f"{name}.spacy")
         print(f"{name}: {sum(len(doc.ents) for doc in docs):,} names")
+    linked = map(with_clusters, corpora["gum"], gum)
+    DocBin(docs=linked).to_disk(args.output / "all" / "linked.spacy")
     docs = [doc for docs in corpora.values() for doc in docs]
     prose = short_prose(docs)
     DocBin(docs=with_other_names(nlp, prose, docs)).to_disk(args.output / "all" / "swapped.spacy")

@@ -19,6 +19,7 @@ from ..text.reading import Reading
 _DIGIT = re.compile(r"\d")
 _CHARACTERS = 512
 _LONGEST = 40
+_LENGTH = 5  # about that of GloVe's vectors, which the paper has
 
 
 @registry.architectures("spacy_corefner.CharWordEncoder.v1")
@@ -38,9 +39,11 @@ def build_char_word_encoder(
     `token.tag`, which an earlier component must set. docs/components.md explains the rest.
     """
     parts: list[Any] = []
+    # With Thinc's narrow start, the word vectors drown the other parts.
+    wide = partial(api.uniform_init, lo=-1, hi=1)
     if char_width and char_filters:
         convolve: list[Any] = [
-            api.with_array(api.Embed(char_width, _CHARACTERS, column=0)),
+            api.with_array(api.Embed(char_width, _CHARACTERS, column=0, initializer=wide)),
             api.expand_window(window_size=1),
             api.with_array(api.Linear(char_filters, 3 * char_width)),
         ]
@@ -58,10 +61,9 @@ def build_char_word_encoder(
     if pos_width:
         parts.append(api.chain(_read(_tags), api.HashEmbed(pos_width, 256, seed=1)))
     if capitals_width:
-        parts.append(api.chain(_read(_capitals), api.Embed(capitals_width, 4)))
+        parts.append(api.chain(_read(_capitals), api.Embed(capitals_width, 4, initializer=wide)))
     if grammar_width:
         parts.append(api.chain(_read(_read_tags), api.HashEmbed(grammar_width, 256, seed=3)))
-        wide = partial(api.uniform_init, lo=-1, hi=1)
         parts.append(api.chain(_read(_starts), api.Embed(grammar_width, 2, initializer=wide)))
     if not parts:
         raise CorefnerError("CharWordEncoder needs one part whose width is not 0")
@@ -119,7 +121,7 @@ def _vectors(docs: list[Doc]) -> numpy.ndarray:
 def _even_vectors(docs: list[Doc]) -> numpy.ndarray:
     """In some tables a common word's vector is five times as long as a name's."""
     found = _vectors(docs)
-    return found / ((found**2).mean(axis=1, keepdims=True) + 1e-8) ** 0.5
+    return _LENGTH * found / ((found**2).sum(axis=1, keepdims=True) + 1e-8) ** 0.5
 
 
 def _tags(docs: list[Doc]) -> numpy.ndarray:

@@ -16,6 +16,7 @@ from spacy_corefner.cli import main
 from spacy_corefner.graph.store.file import open_graph, unfinished
 
 METALS = ("zinc", "tin", "iron")
+NEO4J = "broader concepts mentions papers terms uses"
 PAPERS = [{"text": f"Paper {i} is on {METALS[i % 3]}."} for i in range(40)]
 
 # A build that dies at the nth call of a function. One Python serves all, as it is slow to start.
@@ -128,7 +129,7 @@ def test_a_killed_upgrade_leaves_one_format_or_the_other(desk, kill_at, moment):
         (
             "graph.exports.neo4j stream 3",
             "out --format neo4j",
-            ["concepts.csv", "mentions.csv", "papers.csv"],
+            [f"{name}.csv" for name in NEO4J.split()],
         ),
     ],
 )
