@@ -28,6 +28,7 @@ _ONE_VALUE = (
     rf'|\{{.*"{_HOLDS}"\s*:\s*\[(?!.*\}} *\n))'
 )
 _STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+_TEXT_KEY = r'"(?:text|[Aa]bstract\w*)" ?:'
 # Python writes a missing value as NaN, which is not JSON.
 _DECODER = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else float(name))
 _NAN = re.compile(r'(?<=[^\\\s:,\[{]")(\s*:\s*)(?:NaN|-?Infinity)\b')
@@ -115,8 +116,11 @@ def _events(source: Source) -> Iterator[Event]:
     found = ijson.sendable_list()
     parser, line, waiting = ijson.basic_parse_coro(found, multiple_values=True), 1, 0
     chunks = (_NAN.sub(r"\1null", chunk) for chunk in source.chunks())
+    # A piece holds at most one record's text, so those that are left after a fault can be counted.
+    marked = (re.sub(_TEXT_KEY, "\r\\g<0>", chunk).replace("\n", "\n\r") for chunk in chunks)
+    pieces = (piece for chunk in marked for piece in chunk.split("\r"))
     try:
-        for piece in (piece for chunk in chunks for piece in re.findall(r".+\n?|\n", chunk)):
+        for piece in pieces:
             parser.send(piece.removeprefix("\ufeff").encode() or b" ")
             if (waiting := 0 if found else waiting + len(piece)) > 2 * LONGEST_RECORD:
                 raise source.stopped(line, f"a value has over {LONGEST_RECORD:,} characters")
@@ -126,5 +130,7 @@ def _events(source: Source) -> Iterator[Event]:
         parser.close()
     except (ijson.JSONError, UnicodeError, ArithmeticError, SystemError) as error:
         yield from ((line, kind, value) for kind, value in found)
-        said = " ".join(str(error).split()).partition(" (right here)")[0]  # it quotes the spot
-        raise source.stopped(line, f"this is cut short or not valid JSON ({said})") from error
+        rest = sum(bool(re.match(_TEXT_KEY, piece)) for piece in pieces)
+        cause = f"this record is not valid JSON, and {rest:,} texts follow the fault"
+        cause = "this file is cut short" if "premature" in str(error) else cause
+        raise source.stopped(line, cause) from error

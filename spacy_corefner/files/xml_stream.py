@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from itertools import chain
 from typing import Any
@@ -19,9 +20,11 @@ def read_elements(source: Source, tags: Collection[str]) -> Iterator[tuple[int, 
     """Each record's line, and its element or the limit that it is over. Names have no prefixes."""
     if "<!ENTITY" in source.head:
         raise source.error(None, "this XML declares entities, which can expand without end")
-    depth = first = 0
+    depth = first = read = 0
+    start, starts = re.compile(rf"<(?:\w+:)?({'|'.join(tags)})[\s>]"), Counter[str]()
+    chunks = _tallied(source.chunks(), start, starts)
     try:
-        for line, kind, value, *more in _events(source):
+        for line, kind, value, *more in _events(chunks):
             if not depth and kind == "start" and value in tags:
                 builder, first, length, problem = TreeBuilder(), line, 0, None
             elif not depth:
@@ -32,13 +35,22 @@ def read_elements(source: Source, tags: Collection[str]) -> Iterator[tuple[int, 
             elif not problem:
                 getattr(builder, kind)(value, *more)
             if not depth:
+                read += 1
                 yield first, problem or builder.close()
     except expat.ExpatError as error:
-        cause = f"this is cut short or not valid XML ({error})"
+        deque(chunks, 0)
+        left = f"{max(starts.values(), default=0) - read:,} records are left"
+        cause = f"this is cut short or not valid XML ({error}), and {left}"
         raise source.stopped(first if depth else error.lineno, cause) from error
 
 
-def _events(source: Source) -> Iterator[tuple[Any, ...]]:
+def _tallied(chunks: Iterator[str], start: re.Pattern[str], starts: Counter[str]) -> Iterator[str]:
+    for chunk in chunks:
+        starts.update(start.findall(chunk))
+        yield chunk
+
+
+def _events(chunks: Iterator[str]) -> Iterator[tuple[Any, ...]]:
     parser, events = expat.ParserCreate(), []
 
     def add(*event: Any) -> None:
@@ -49,7 +61,7 @@ def _events(source: Source) -> Iterator[tuple[Any, ...]]:
     parser.CharacterDataHandler, parser.buffer_text = lambda text: add("data", text), True
     parser.UseForeignDTD(True)  # so that `&nbsp;` is passed to us, and is no error
     parser.SkippedEntityHandler = lambda name, _: add("data", html.unescape(f"&{name};"))
-    chunks = (_PROLOG.sub(lambda m: re.sub(".", " ", m[0]), chunk) for chunk in source.chunks())
+    chunks = (_PROLOG.sub(lambda m: re.sub(".", " ", m[0]), chunk) for chunk in chunks)
     for chunk in chain(["<_>"], chunks, ["</_>"]):
         try:
             parser.Parse(chunk, chunk == "</_>")

@@ -119,15 +119,14 @@ def test_a_fault_in_xml_names_the_first_record_that_was_not_read(
     line = text[: text.rindex(opening, 0, text.index("number1"))].count("\n") + 1
     assert facts(records) == THREE[:1] and error.startswith(f"{path}:{line}: ")
     assert "not valid XML" in error and "no record from here on" in error
+    assert "and 2 records are left" in error
 
 
 @pytest.mark.parametrize("indent", [None, 1])
-def test_a_fault_in_a_json_list_says_where_the_reading_stopped(read, put, tmp_path, indent):
+def test_a_fault_in_a_json_list_says_how_much_was_not_read(read, put, tmp_path, indent):
     text = json.dumps([{"n": i, "abstract": "Zinc"} for i in range(9)], indent=indent)
-    records, (error,), _ = read(path := put(tmp_path, "a.json", text.replace('"n": 2', '"n": ?')))
-    line = text[: text.index('"n": 2')].count("\n") + 1
-    assert len(records) == 2 and error.startswith(f"{path}:{line}: ")
-    assert "?" in error and "no record from here on" in error
+    records, (error,), _ = read(put(tmp_path, "a.json", text.replace('"n": 2', '"n": ?')))
+    assert len(records) == 2 and "7 texts follow" in error
 
 
 @pytest.mark.parametrize(
