@@ -30,7 +30,7 @@ vars:
   ner_corpus: "conll2003"
   # The clusters of `ner-grid`: matcher, resolver, or gold for OntoNotes.
   ner_clusters: "resolver"
-  # The name or folder of the pipeline that lends the paper's encoder its vectors and tags.
+  # The names or folders of the pipelines that lend the paper's encoder their word vectors.
   vectors: "en_core_web_lg"
   # The folder of literature searches, with their keywords, that `score-terms` reads.
   collections: "assets/collections"
@@ -135,8 +135,8 @@ workflows:
   finetune: [convert-stm, train-finetuned, package-finetuned]
   # These four resume where they stopped.
   coref-tables: [convert-stm, convert-scierc, convert-craft, run-coref-tables]
-  ner-tables: [convert-ner, convert-stm, convert-craft, run-ner-tables, run-stm-tables]
-  ner-grid: [convert-ner, run-ner-grid]
+  ner-tables: [convert-ner, gather-vectors, convert-stm, convert-craft, run-ner-tables, run-stm-tables]
+  ner-grid: [convert-ner, gather-vectors, run-ner-grid]
   graph-tables:
     - convert-stm
     - convert-craft
@@ -347,17 +347,25 @@ commands:
     deps: ["corpus/${vars.ner_corpus}/test.spacy", "training/tagger/model-last"]
     outputs: ["metrics/tagger.json"]
 
+  - name: gather-vectors
+    help: "Gather the word vectors of that corpus's words, for Dai et al.'s encoder"
+    script:
+      - "python scripts/paper_vectors.py corpus/${vars.ner_corpus} corpus/vectors ${vars.vectors}"
+    deps: ["scripts/paper_vectors.py", "corpus/${vars.ner_corpus}/train.spacy"]
+    outputs: ["corpus/vectors"]
+
   - name: run-ner-tables
     help: "Train and score each layer, regulariser and source of clusters"
     script:
       - >-
-        python scripts/ner_tables.py --corpus ${vars.ner_corpus} --vectors '${vars.vectors}'
+        python scripts/ner_tables.py --corpus ${vars.ner_corpus} --vectors corpus/vectors
         --gpu-id ${vars.gpu}
     deps:
       - "scripts/ner_tables.py"
       - "scripts/runs.py"
       - "configs/ner.cfg"
       - "configs/paper.cfg"
+      - "corpus/vectors"
       - "corpus/${vars.ner_corpus}/train.spacy"
       - "corpus/${vars.ner_corpus}/dev.spacy"
       - "corpus/${vars.ner_corpus}/test.spacy"
@@ -367,13 +375,14 @@ commands:
     help: "Dai et al.'s whole grid on their encoder: 110 runs of 50 epochs, for a GPU"
     script:
       - >-
-        python scripts/ner_tables.py --corpus ${vars.ner_corpus} --vectors '${vars.vectors}'
+        python scripts/ner_tables.py --corpus ${vars.ner_corpus} --vectors corpus/vectors
         --grid ${vars.ner_clusters} --paper-epochs 50 --gpu-id ${vars.gpu}
     deps:
       - "scripts/ner_tables.py"
       - "scripts/runs.py"
       - "configs/ner.cfg"
       - "configs/paper.cfg"
+      - "corpus/vectors"
       - "corpus/${vars.ner_corpus}/train.spacy"
       - "corpus/${vars.ner_corpus}/dev.spacy"
       - "corpus/${vars.ner_corpus}/test.spacy"

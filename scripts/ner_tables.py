@@ -119,7 +119,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", default="conll2003", choices=["conll2003", "ontonotes"])
     parser.add_argument("--vectors", default="en_core_web_lg", help="its name or folder")
-    parser.add_argument("--paper-epochs", type=int, default=6, help="for the paper's encoder")
+    parser.add_argument("--paper-epochs", type=int, default=12, help="for the paper's encoder")
     parser.add_argument(
         "--grid",
         choices=["matcher", "resolver", "gold"],

@@ -19,7 +19,6 @@ from ..text.reading import Reading
 _DIGIT = re.compile(r"\d")
 _CHARACTERS = 512
 _LONGEST = 40
-_LENGTH = 5  # about that of GloVe's vectors, which the paper has
 
 
 @registry.architectures("spacy_corefner.CharWordEncoder.v1")
@@ -31,7 +30,6 @@ def build_char_word_encoder(
     capitals_width: int = 5,
     grammar_width: int = 0,
     learnt_words: int = 0,
-    even_vectors: bool = False,
 ) -> Model[list[Doc], list[Floats2d]]:
     """The sizes are the paper's, and 0 leaves a part out.
 
@@ -49,9 +47,7 @@ def build_char_word_encoder(
         ]
         parts.append(api.chain(_read(_characters), *convolve, api.reduce_max()))
     if word_width:
-        words: Model = api.chain(
-            _read(_even_vectors if even_vectors else _vectors), api.Linear(word_width)
-        )
+        words: Model = api.chain(_read(_vectors), api.Linear(word_width))
         if learnt_words:
             table: Model = api.HashEmbed(
                 word_width, learnt_words, seed=2, initializer=api.zero_init
@@ -116,12 +112,6 @@ def _vectors(docs: list[Doc]) -> numpy.ndarray:
     found = vectors.data[rows]
     found[(rows < 0).nonzero()] = 0
     return found
-
-
-def _even_vectors(docs: list[Doc]) -> numpy.ndarray:
-    """In some tables a common word's vector is five times as long as a name's."""
-    found = _vectors(docs)
-    return _LENGTH * found / ((found**2).sum(axis=1, keepdims=True) + 1e-8) ** 0.5
 
 
 def _tags(docs: list[Doc]) -> numpy.ndarray:

@@ -7,6 +7,7 @@ import pytest
 import spacy
 from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin
+from thinc.api import Adam
 
 from spacy_corefner import CorefnerError
 from spacy_corefner.models.char_word import build_char_word_encoder
@@ -65,14 +66,15 @@ def test_the_encoder_can_mark_where_a_sentence_starts():
     assert numpy.allclose(rows[0], rows[2]) and not numpy.allclose(rows[0], rows[1])
 
 
-def test_even_vectors_differ_by_direction_alone():
-    vocab = with_vectors(7).vocab
-    vocab.set_vector("long", 9 * vocab.get_vector("ada"))
-    doc = Doc(vocab, ["ada", "long", "oslo", "unknown"])
-    encoder = build_char_word_encoder(0, 0, 5, 0, 0, even_vectors=True).initialize(X=[doc])
-    ada, long, oslo, unknown = encoder.predict([doc])[0]
-    assert numpy.allclose(ada, long, atol=1e-5) and not numpy.allclose(ada, oslo)
-    assert not unknown.any()
+def test_learnt_words_tell_apart_two_words_that_have_no_vector():
+    doc = Doc(with_vectors(7).vocab, ["Akram", "AKRAM", "Wasim"])
+    encoder = build_char_word_encoder(0, 0, 5, 0, 0, learnt_words=500).initialize(X=[doc])
+    (rows,), backprop = encoder.begin_update([doc])
+    assert numpy.allclose(rows[0], rows[2])
+    backprop([numpy.eye(3, 5, dtype="f")])
+    encoder.finish_update(Adam(0.1))
+    rows = encoder.predict([doc])[0]
+    assert numpy.allclose(rows[0], rows[1]) and not numpy.allclose(rows[0], rows[2])
 
 
 def test_without_vectors_it_says_what_to_set():
