@@ -87,6 +87,13 @@ def test_windows_give_each_word_its_own_pieces_once(tiny_folder, length):
     assert all(window.starts[0] > splitter.margin for window in windows[1:])
 
 
+@pytest.mark.parametrize("name", ["small", "FacebookAI/roberta-base"])
+def test_a_texts_first_word_has_a_vector_of_its_own(name):
+    docs = [nlp(f"{word} said that it works.") for word in ("Apple", "Ana", "Researchers")]
+    firsts = numpy.array([rows[0] for rows in build_frozen_encoder(name).predict(docs)])
+    assert cosines(firsts, numpy.roll(firsts, 1, axis=0)).max() < 0.9
+
+
 def test_a_headline_is_spelt_as_prose_and_parted_from_the_text():
     doc = nlp("NATO SAYS MCKAY IS IN THE US\n\nMcKay left NATO. He said NO.")
     assert "".join(spell(read_words(doc))) == (

@@ -36,6 +36,8 @@ def test_it_tags_at_once_and_tells_a_person_from_her_firm(bare, general):
         ("Nadia joined Slack in May.", "Nadia/PER Slack/ORG"),
         ("Apple said Tim Cook will visit Jordan next month.", "Apple/ORG Tim Cook/PER Jordan/LOC"),
         ("Oracle says it will hire in Lagos.", "Oracle/ORG Lagos/LOC"),
+        ("Researchers said that Tesla will pay.", "Tesla/ORG"),
+        ("Adams met Adam.", "Adams/PER Adam/PER"),
         ("Jordan said she will visit Paris.", "Jordan/PER Paris/LOC"),
         ("ask priya about the berlin office", "priya/PER berlin/LOC"),
         ("please mark the bill as paid and pat the dog", ""),

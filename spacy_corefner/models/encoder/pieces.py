@@ -38,6 +38,9 @@ class Splitter:
         # A word at a window's edge has this many pieces of context on that side.
         self.margin = self.size // 10
         self.line_break = self.tokenizer.encode(BREAK, add_special_tokens=False).ids
+        # RoBERTa makes the piece after "<s>" a sink for attention, with one vector whatever the
+        # word. So a full stop takes that place.
+        self.lead = self._split(".") if self.tokenizer.id_to_token(self.opening) == "<s>" else []
         self.split = lru_cache(maxsize=1 << 15)(self._split)
 
     def _split(self, text: str) -> list[int]:
@@ -49,7 +52,7 @@ class Splitter:
 
     def windows(self, words: Sequence[str]) -> list[Window]:
         """Windows that between them give each word one vector, in order."""
-        ids: list[int] = []
+        ids = list(self.lead)
         bounds = []
         for word in words:
             if word.startswith(BREAK):

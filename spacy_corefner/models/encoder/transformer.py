@@ -33,7 +33,9 @@ class Transformer:
         self.width: int = config.get("hidden_size") or config["dim"]
         self.device, self.splitter = device, Splitter(read_tokenizer(checkpoint), config)
         self.backend = self._open(checkpoint, layers, backend)
-        self.identity = f"{checkpoint.fingerprint} {layers} {self.backend.name}"
+        self.identity = (
+            f"{checkpoint.fingerprint} {layers} {self.backend.name} {self.splitter.lead}"
+        )
         # An entry goes when its Doc does.
         self.recent: WeakKeyDictionary[Doc, tuple[list[Word], torch.Tensor]] = WeakKeyDictionary()
 
