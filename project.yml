@@ -359,7 +359,7 @@ commands:
     script:
       - >-
         python scripts/ner_tables.py --corpus ${vars.ner_corpus} --vectors corpus/vectors
-        --gpu-id ${vars.gpu}
+        --encoder '${vars.encoder}' --gpu-id ${vars.gpu}
     deps:
       - "scripts/ner_tables.py"
       - "scripts/runs.py"

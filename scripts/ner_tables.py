@@ -10,6 +10,8 @@ import runs
 import spacy
 from filelock import FileLock
 
+from spacy_corefner.bundled import SMALL
+
 MODEL = "components.coref_ner.model"
 SPLITS = ("train", "dev", "test")
 # The weights of the regulariser that the paper tries.
@@ -92,6 +94,8 @@ def train_and_score(row: Row, seed: int, args: argparse.Namespace) -> dict[str, 
     if row.config == "paper.cfg":
         steps = args.paper_epochs * len(runs.read(corpus / "train.spacy"))
         settings |= {"paths.vectors": args.vectors, "training.max_steps": steps}
+    else:
+        settings["paths.encoder"] = args.encoder
     model = runs.train(row.config, run_name(row, seed, args), args.gpu_id, settings)
     given = row.clusters != "matcher"
 
@@ -106,7 +110,8 @@ def train_and_score(row: Row, seed: int, args: argparse.Namespace) -> dict[str, 
 
 
 def run_name(row: Row, seed: int, args: argparse.Namespace) -> str:
-    return f"ner/{args.corpus}/{row.name}-{seed}"
+    encoder = "paper" if row.config == "paper.cfg" else Path(args.encoder).name
+    return f"ner/{args.corpus}/{encoder}/{row.name}-{seed}"
 
 
 def cells(title: str, results: list[Any]) -> list[str]:
@@ -118,7 +123,8 @@ def cells(title: str, results: list[Any]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", default="conll2003", choices=["conll2003", "ontonotes"])
-    parser.add_argument("--vectors", default="en_core_web_lg", help="its name or folder")
+    parser.add_argument("--encoder", default=SMALL, help="for the rows on a frozen one")
+    parser.add_argument("--vectors", default="corpus/vectors", help="a pipeline that has them")
     parser.add_argument("--paper-epochs", type=int, default=12, help="for the paper's encoder")
     parser.add_argument(
         "--grid",
