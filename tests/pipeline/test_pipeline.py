@@ -206,7 +206,10 @@ def test_a_higher_threshold_keeps_fewer_and_surer_links(abstracts):
     ("text", "resolved"),
     [
         ("Mira sold her bike after Tom paid her.", "Mira sold Mira's bike after Tom paid Mira."),
-        ("We heated the alloy. It cracked.", "We heated the alloy. The alloy cracked."),
+        (
+            "We heated the new alloy in a furnace. It cracked.",
+            "We heated the new alloy in a furnace. The new alloy cracked.",
+        ),
         ("Ana met Omar. He thanked her.", "Ana met Omar. Omar thanked Ana."),
     ],
 )

@@ -40,6 +40,7 @@ def entities(doc):
             "Omar Diaz left Madrid.¹² He moved to Lima.3,4 Nobody knew.",
             ["Omar Diaz", "Madrid", "Lima"],
         ),
+        ("The Oslo- based firm hired Nadia.", ["Oslo", "Nadia"]),
         ("The UK- based firm hired Nadia.", ["UK", "Nadia"]),
         ("Editor:Paula Renner;City:Porto", ["Paula Renner", "Porto"]),
         ("Jonas Weber\nMei Lin\nCarlos Ortega", ["Jonas Weber", "Mei Lin", "Carlos Ortega"]),
