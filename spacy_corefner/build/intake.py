@@ -186,7 +186,7 @@ class Intake:
         origin = origin._replace(doc=record.id)
         if origin.content != before.content or (self._reannotate and origin.model != before.model):
             self._plans[record.id] = origin, before
-            if not _same_file(origin, before) and not alike(paper, old) and not paper.title:
+            if not (_same_file(origin, before) or alike(paper, old) or (paper.title and old.title)):
                 self._messages.warn(
                     f"{record.place}: {called(record)} replaces another text with the id "
                     f"{record.id!r}; different documents need different ids"

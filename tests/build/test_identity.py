@@ -140,6 +140,13 @@ def test_a_name_is_one_document_in_any_file_unless_its_fields_deny_it(add):
     assert "replaces another text with the id 'd1'" in add.said
 
 
+@pytest.mark.parametrize(("first", "second"), [("", "Mice"), ("Zinc", "")])
+def test_a_replacement_is_told_unless_both_have_the_title(add, first, second):
+    add(("a.csv", ROWS, f"d1,{first},,Zinc melts."))
+    assert add(("b.csv", ROWS, f"d1,{second},,Mice sleep.")) == {"d1": "Mice sleep."}
+    assert "b.csv:2" in add.said and "replaces another text with the id 'd1'" in add.said
+
+
 def test_a_doi_removes_all_that_share_it(add, desk, run):
     add(("a.csv", ROWS, "a,,10.1/p,It starts.", "b,,10.1/p,It ends.", "c,,,Another."))
     assert "removed 2" in run("remove", "g.duckdb", "10.1/P")
