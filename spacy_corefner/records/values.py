@@ -21,7 +21,7 @@ def to_doi(value: object) -> str | None:
 def to_year(value: object) -> int | None:
     """The year of `2019`, `2019.0`, `2019 Mar`, `2019//` or `Mon, 2 Apr 2019`."""
     text = unicodedata.normalize("NFKC", str(value)) if isinstance(value, str | int | float) else ""
-    match = _YEAR.search(_GROUPED_YEAR.sub(r"\1\2", text))
+    match = _YEAR.search(_GROUPED_YEAR.sub(r"\1\2", str(to_count(text) or text)))
     return int(match[0]) if match else None
 
 
