@@ -4,7 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import chain, takewhile
+from io import StringIO
+from itertools import accumulate, chain, takewhile
 from typing import Any
 
 import ijson
@@ -28,10 +29,11 @@ _ONE_VALUE = (
     rf'|\{{.*"{_HOLDS}"\s*:\s*\[(?!.*\}} *\n))'
 )
 _STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
-_TEXT_KEY = r'"(?:text|[Aa]bstract\w*)" ?:'
-# Python writes a missing value as NaN, which is not JSON.
-_DECODER = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else float(name))
+_BEFORE_TEXT = re.compile(r'(?="(?:text|[Aa]bstract\w*)" ?:)')
+# Python writes NaN and Infinity, which are not JSON. They count as null.
+_DECODER = json.JSONDecoder(parse_constant=lambda name: None)
 _NAN = re.compile(r'(?<=[^\\\s:,\[{]")(\s*:\s*)(?:NaN|-?Infinity)\b')
+_ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^][{}"]+')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -50,21 +52,18 @@ def parse(text: str) -> Any:
     """One line's value, or what is wrong with it."""
     if len(text) > LONGEST_RECORD:
         return CorefnerError(TOO_LONG)
+    if text.count("[") + text.count("{") > DEEPEST_NESTING:
+        steps = (1 if mark in "[{" else -1 for mark in _ALL_BUT_BRACKETS.sub("", text))
+        if max(accumulate(steps, initial=0)) > DEEPEST_NESTING:
+            return CorefnerError(TOO_DEEP)
     try:
         value = _DECODER.decode(text.rstrip(", \t"))
-    except RecursionError:
-        return CorefnerError(TOO_DEEP)
     except ValueError as error:
         cause = getattr(error, "msg", "a number has too many digits")
         return CorefnerError(f"not valid JSON: {re.sub('( starting)? at$', '', cause)}")
-    nests = text.count("[") + text.count("{") > DEEPEST_NESTING and isinstance(value, dict | list)
-    level = [value] if nests else []
-    for _ in range(DEEPEST_NESTING if level else 0):
-        inner = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [x for each in inner for x in each if isinstance(x, dict | list)]
     if re.search(r"\\u[dD]", text) and _SURROGATE.search(json.dumps(value, ensure_ascii=False)):
         return CorefnerError("a \\u escape is half of a character (a lone surrogate); remove it")
-    return CorefnerError(TOO_DEEP) if level else value
+    return value
 
 
 def _unwrapped(line: int, value: Any, own: re.Pattern[str]) -> Values:
@@ -115,10 +114,9 @@ def _built(first: Event, events: Iterator[Event]) -> Any:
 def _events(source: Source) -> Iterator[Event]:
     found = ijson.sendable_list()
     parser, line, waiting = ijson.basic_parse_coro(found, multiple_values=True), 1, 0
-    chunks = (_NAN.sub(r"\1null", chunk) for chunk in source.chunks())
+    lines = (text for chunk in source.chunks() for text in StringIO(chunk, newline=None))
     # A piece holds at most one record's text, so those that are left after a fault can be counted.
-    marked = (re.sub(_TEXT_KEY, "\r\\g<0>", chunk).replace("\n", "\n\r") for chunk in chunks)
-    pieces = (piece for chunk in marked for piece in chunk.split("\r"))
+    pieces = (piece for text in lines for piece in _BEFORE_TEXT.split(_NAN.sub(r"\1null", text)))
     try:
         for piece in pieces:
             parser.send(piece.removeprefix("\ufeff").encode() or b" ")
@@ -130,7 +128,7 @@ def _events(source: Source) -> Iterator[Event]:
         parser.close()
     except (ijson.JSONError, UnicodeError, ArithmeticError, SystemError) as error:
         yield from ((line, kind, value) for kind, value in found)
-        rest = sum(bool(re.match(_TEXT_KEY, piece)) for piece in pieces)
+        rest = sum(bool(_BEFORE_TEXT.match(piece)) for piece in pieces)
         cause = f"this record is not valid JSON, and {rest:,} texts follow the fault"
         cause = "this file is cut short" if "premature" in str(error) else cause
         raise source.stopped(line, cause) from error

@@ -1,22 +1,22 @@
 """A file or a pipe, gzipped or not, as bytes and as text."""
 
+import codecs
 import gzip
 import io
-import json
 import re
 import shutil
 import sys
 import tempfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import filterfalse
+from itertools import chain
 from math import inf
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from charset_normalizer import from_bytes
 
@@ -27,10 +27,16 @@ STDIN = Path("-")
 ZIP, OLD_OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _BLOCK = 1 << 17
 _CONTROL = re.compile("[\0-\10\16-\31\34-\37]")
-_NOT_TEXT = "this is a binary or damaged file; bring an export (RIS, BibTeX, CSV), a PDF or text"
-# Given one byte to judge, the library takes the first encoding that fits. If it may judge the
-# language, it takes short files for Chinese.
-_first_fit = partial(from_bytes, steps=1, chunk_size=1, threshold=inf, preemptive_behaviour=False)
+_NOT_TEXT = "this is a binary or damaged file; bring an export, a PDF or text, or give --encoding"
+_WINDOWS = "not UTF-8, so read as Windows-1252; if it is another, give --encoding"
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Given one byte to judge, the library goes by the byte order mark, or by what fits. If it may
+# judge the language, it takes short files for Chinese.
+_recognise = partial(from_bytes, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=inf)
+# From the first byte that is not ASCII to the end of a character.
+_SAMPLE = re.compile(rb"(?s)(?=[\x80-\xff])(?:(?:....)+?(?<![\xd8-\xdb])(?![\x80-\xbf])|.+)")
+# Bytes that do not decode become half of a character, which no text has.
+codecs.register_error("corefner", lambda error: ("\ud800", error.end))  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)
@@ -47,22 +53,6 @@ class Options:
     abstract_only: bool = False
 
 
-class _Counted(io.RawIOBase):
-    """Bytes as they are taken. Those that are unpacked may outgrow the packed only so far."""
-
-    def __init__(self, stream: io.BufferedIOBase, packed: "_Counted | None" = None) -> None:
-        self.stream, self.packed, self.size = stream, packed, 0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        self.size += (size := self.stream.readinto(buffer))
-        if self.packed and self.size > largest_unpacked(self.packed.size):
-            raise OSError(f"{TOO_DENSE}; if it is sound, unpack it first")
-        return size
-
-
 class Source:
     """One input, which can be read once. Its first bytes can be looked at before that."""
 
@@ -74,97 +64,77 @@ class Source:
         self.notes: set[str] = set()
         self.counts: Counter[Any] = Counter()
         self._stream = io.BufferedReader(file, _BLOCK)
-        self._is_gzip = self._stream.peek().startswith(b"\x1f\x8b")
-        if self._is_gzip:
-            unpacked = gzip.GzipFile(fileobj=(packed := _Counted(self._stream)))
-            self._stream = io.BufferedReader(_Counted(unpacked, packed), _BLOCK)
         self.first_bytes = self._stream.peek()
 
+    def place(self, line: int | None) -> str:
+        return f"{self.name}:{line}" if line else self.name
+
     def error(self, line: int | None, cause: object) -> CorefnerError:
-        return CorefnerError(f"{self.name}:{line}: {cause}" if line else f"{self.name}: {cause}")
+        return CorefnerError(f"{self.place(line)}: {cause}")
 
     def stopped(self, line: int, cause: str) -> CorefnerError:
         return self.error(line, f"{cause}, so no record from here on was read")
 
-    def _sample(self) -> bytes:
-        """The first block that is not all ASCII. A pipe shows only its first."""
-        with open_source(self.path) if self.is_file else nullcontext() as again:
-            blocks = iter(partial(again._stream.read, _BLOCK), b"") if again else ()
-            block = next(filterfalse(bytes.isascii, blocks), self.first_bytes)
-        # A full block may end within a character; two ASCII bytes do not.
-        whole = len(block) == _BLOCK and re.match(rb"(?s)(?:....)*..[\0-\x7f]{2}", block)
-        return whole[0] if whole else block
-
-    @cached_property
-    def _encoding(self) -> str:
-        unicode = json.detect_encoding(self.first_bytes).removesuffix("-sig")
-        found = _first_fit(self._sample(), cp_isolation=[unicode, "cp1252"]).best()
-        if self.options.encoding and not (found and found.bom):
-            return self.options.encoding
-        return found.encoding if found else unicode  # whose reading reports the line at fault
+    def _encoding(self, data: bytes) -> str:
+        """A byte order mark overrules the option. What nothing fits is reported as bad UTF-8."""
+        sample, given = _SAMPLE.search(data), self.options.encoding
+        found = _recognise(sample[0] if sample else b"").best()
+        return found.encoding if found and (found.bom or not given) else given or "utf_8"
 
     @cached_property
     def head(self) -> str:
         """How the text starts. It is an error if this is no text."""
-        head = self.first_bytes.decode(self._encoding, "replace")
+        head = self.first_bytes.decode(self._encoding(self.first_bytes), "replace")
         # A stray NUL is damage to one record. Compressed data has one byte in 256.
         if "\0" in head[:16] or len(_CONTROL.findall(head)) > len(head) / 20 + 1:
             raise self.error(None, _NOT_TEXT)
         if head.startswith("{\\rtf"):
             raise self.error(None, "this is rich text (RTF); save it as plain text")
-        if self._encoding == "cp1252" and not self.options.encoding:
-            self.notes.add("not UTF-8, so read as Windows-1252; if it is another, give --encoding")
         return re.sub("\r\n?", "\n", head.replace("\ufeff", ""))
 
-    def _read(self, take: Callable[[IO[str]], str], newline: str | None = None) -> Iterator[str]:
-        self.head  # noqa: B018 (it refuses what is not text)
-        line = 1
-        try:
-            with io.TextIOWrapper(self._stream, self._encoding, newline=newline) as file:
-                while piece := take(file):
-                    line += piece.count("\n")
-                    yield piece.removeprefix("\ufeff")  # files joined by `cat` have several
-        except UnicodeDecodeError as error:
-            bad = line + error.object[: error.start].count(b"\n")
-            what = "this" if bad == line else f"line {bad}"
-            name = self._encoding.upper().replace("_", "-")
-            raise self.stopped(line, f"{what} is not {name} text (see --encoding)") from error
-
     def chunks(self) -> Iterator[str]:
-        """Each ends after a tag, an item or a line, so that no pattern need span two."""
-
-        def take(file: IO[str]) -> str:
-            text = file.read(_BLOCK)
-            while text[-1:] not in ">,\n" and len(text) < 2 * _BLOCK and (more := file.read(1)):
-                text += more
-            return text
-
-        return self._read(take)
+        """The text. Each chunk ends after a tag, an item or a line, so no pattern need span two."""
+        self.head  # noqa: B018 (it refuses what is not text)
+        line, rest, in_doubt = 1, "", True
+        while block := self._stream.read(_BLOCK):
+            ahead = self._stream.peek()
+            if in_doubt:  # as ASCII fits every encoding
+                encoding, in_doubt = self._encoding(block + ahead), block.isascii()
+                decoder = codecs.getincrementaldecoder(encoding)("corefner")
+            if encoding == "cp1252" and not (in_doubt or self.options.encoding):
+                self.notes.add(_WINDOWS)
+            text, undecoded, _ = (rest + decoder.decode(block, not ahead)).partition("\ud800")
+            end = (ahead and max(map(text.rfind, ">,\n")) + 1) or len(text)
+            yield text[:end]
+            line, rest = line + text.count("\n"), text[end:]
+            if undecoded:
+                name = encoding.upper().replace("_", "-")
+                raise self.stopped(line, f"this is not {name} text (see --encoding)")
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines without their ends. Of one over the limit, enough to show that it is."""
-
-        def take(file: IO[str]) -> str:
-            line = rest = file.readline(LONGEST_RECORD + 2)
-            while len(rest) > LONGEST_RECORD and not rest.endswith("\n"):
-                rest = file.readline(LONGEST_RECORD + 2)
-            return line
-
-        return enumerate((line.removesuffix("\n") for line in self._read(take)), 1)
+        number, line = 1, ""
+        for chunk in chain(self.chunks(), ["\n"]):
+            for piece in io.StringIO(chunk, newline=None):
+                line += piece if len(line) <= LONGEST_RECORD else ""
+                if piece.endswith("\n"):  # files joined by `cat` have several byte order marks
+                    yield number, line.removesuffix("\n").removeprefix("\ufeff")
+                    number, line = number + 1, ""
 
     def text(self) -> str:
         """The whole file, with its line ends as they are and without its byte order mark."""
-        text = next(self._read(lambda file: file.read(LONGEST_RECORD + 2), ""), "")
-        if len(text) > LONGEST_RECORD:
-            raise self.error(None, TOO_LONG)
+        text = ""
+        for chunk in self.chunks():
+            if len(text := text + chunk) > LONGEST_RECORD:
+                raise self.error(None, TOO_LONG)
         if text.count("\0") > len(text) / 1000 + 1:
             raise self.error(None, _NOT_TEXT)
-        return text
+        return text.removeprefix("\ufeff")
 
     @contextmanager
     def as_file(self) -> Iterator[Path]:
         """A plain file with these bytes, for a reader that needs one."""
-        if self.is_file and not self._is_gzip:
+        if self.is_file and not isinstance(self._stream.raw, gzip.GzipFile):
             yield self.path
             return
         with tempfile.TemporaryDirectory(prefix="corefner-") as folder:
@@ -178,11 +148,25 @@ def open_source(path: Path, options: Options | None = None) -> Iterator[Source]:
     name = "<stdin>" if path == STDIN else path
     try:
         with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stream:
-            yield Source(path, stream, options or Options())
+            source = Source(path, stream, options or Options())
+            if not source.first_bytes.startswith(b"\x1f\x8b"):
+                yield source
+                return
+            with source.as_file() as packed, _unpacked(packed) as file:
+                yield Source(path, file, source.options)
     except (zlib.error, gzip.BadGzipFile, EOFError) as error:
         raise CorefnerError(f"{name}: the gzip file is damaged or cut short") from error
     except (OSError, UnicodeError) as error:
         raise CorefnerError(f"{name}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _unpacked(path: Path) -> gzip.GzipFile:
+    """It is read once beforehand, so that a damaged file or one over the limit gives no record."""
+    with path.open("rb") as packed, gzip.open(packed) as file:
+        while file.read(_BLOCK):
+            if file.tell() > largest_unpacked(packed.tell()):
+                raise OSError(f"{TOO_DENSE}; if it is sound, unpack it first")
+    return gzip.GzipFile(path)
 
 
 def read_text(path: Path) -> str:

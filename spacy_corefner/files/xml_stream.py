@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import chain
 from typing import Any
@@ -20,11 +20,17 @@ def read_elements(source: Source, tags: Collection[str]) -> Iterator[tuple[int, 
     """Each record's line, and its element or the limit that it is over. Names have no prefixes."""
     if "<!ENTITY" in source.head:
         raise source.error(None, "this XML declares entities, which can expand without end")
-    depth = first = read = 0
+    parser, events = _parser()
     start, starts = re.compile(rf"<(?:\w+:)?({'|'.join(tags)})[\s>]"), Counter[str]()
-    chunks = _tallied(source.chunks(), start, starts)
-    try:
-        for line, kind, value, *more in _events(chunks):
+    depth, first, read, fault = 0, 0, 0, None
+    for chunk in chain(["<_>"], source.chunks(), ["</_>"]):
+        starts.update(start.findall(chunk))
+        try:
+            if not fault:  # after which the records are only counted
+                parser.Parse(_PROLOG.sub(lambda m: re.sub(".", " ", m[0]), chunk), chunk == "</_>")
+        except expat.ExpatError as error:
+            fault = error
+        for line, kind, value, *more in events:
             if not depth and kind == "start" and value in tags:
                 builder, first, length, problem = TreeBuilder(), line, 0, None
             elif not depth:
@@ -37,20 +43,15 @@ def read_elements(source: Source, tags: Collection[str]) -> Iterator[tuple[int, 
             if not depth:
                 read += 1
                 yield first, problem or builder.close()
-    except expat.ExpatError as error:
-        deque(chunks, 0)
+        events.clear()
+    if fault:
         left = f"{max(starts.values(), default=0) - read:,} records are left"
-        cause = f"this is cut short or not valid XML ({error}), and {left}"
-        raise source.stopped(first if depth else error.lineno, cause) from error
+        cause = f"this is cut short or not valid XML ({fault}), and {left}"
+        raise source.stopped(first if depth else fault.lineno, cause) from fault
 
 
-def _tallied(chunks: Iterator[str], start: re.Pattern[str], starts: Counter[str]) -> Iterator[str]:
-    for chunk in chunks:
-        starts.update(start.findall(chunk))
-        yield chunk
-
-
-def _events(chunks: Iterator[str]) -> Iterator[tuple[Any, ...]]:
+def _parser() -> tuple[expat.XMLParserType, list[tuple[Any, ...]]]:
+    """A parser, and the list that gets its events: the line, and a call of a `TreeBuilder`."""
     parser, events = expat.ParserCreate(), []
 
     def add(*event: Any) -> None:
@@ -61,10 +62,4 @@ def _events(chunks: Iterator[str]) -> Iterator[tuple[Any, ...]]:
     parser.CharacterDataHandler, parser.buffer_text = lambda text: add("data", text), True
     parser.UseForeignDTD(True)  # so that `&nbsp;` is passed to us, and is no error
     parser.SkippedEntityHandler = lambda name, _: add("data", html.unescape(f"&{name};"))
-    chunks = (_PROLOG.sub(lambda m: re.sub(".", " ", m[0]), chunk) for chunk in chunks)
-    for chunk in chain(["<_>"], chunks, ["</_>"]):
-        try:
-            parser.Parse(chunk, chunk == "</_>")
-        finally:  # what came before a fault
-            yield from events
-        events.clear()
+    return parser, events

@@ -44,8 +44,8 @@ _NAMES = {
     # These hold a DOI in some exports, and anything in others.
     "link": "l3 m3 aid lid ur url link links lk l1 l2 l4 identifier dc.identifier %u",
     "note": "note notes n1 %z",
-    **{"scopus": "eid link url ur %u", "wos": "ut ut(uniquewosid) uniqueid an %m", "eric": "oid"},
-    **{"pmid": "pmid pubmedid pm", "dimensions": "publicationid"},
+    **{"scopus": "eid link url ur %u", "wos": "ut ut(uniquewosid) uniqueid an accessionNum %m"},
+    **{"pmid": "pmid pubmedid pm", "dimensions": "publicationid", "eric": "oid"},
     **{"openalex": "openalex", "arxiv": "arxiv"},
 }
 NAMES = {field: tuple(map(fold, names.split())) for field, names in _NAMES.items()}
@@ -61,22 +61,21 @@ SERVICES = {
     "arxiv": re.compile(r"(?:abs/|^)([\w.-]+?(?:/\d+)?)(?:v\d+)?$"),
     "eric": re.compile(r"^(E[JD]\d+)$"),
 }
-KNOWN = {"id", "domain"}.union(*NAMES.values())
 # The first release found no title or DOI under these names, so they have no part in an id.
 _LATE = re.compile(r"(?i)\w[.,:]|title.?primary|paper.?title|doi.?url|article.?doi|digital.?object")
 # What a document record calls its own fields. Another column of such a name must not pass for one.
 _RESERVED = {"id", "title", "domain", "doi", "year", "source", "text", "abstract", "resolved"}
 _RESERVED |= {"ents", "clusters", "concepts", "mentions", "authors", "keywords", "citations"}
-_PLACEHOLDER = re.compile(
-    r"[\[(]?(?:no abstract(?: is)?(?: available| provided)?|abstract (?:not |un)available"
-    r"|not available|#?n/?a|nan|null|none|-*)\.?[\])]?\.?",
-    re.IGNORECASE,
+NO_TEXT = re.compile(
+    r"(?i)[\[(]?(?:no abstract(?: is)?(?: available| provided)?|abstract (?:not |un)available"
+    r"|not available|#?n/?a|nan|null|none|-*)\.?[\])]?\.?"
 )
-ONLY_DOI = re.compile(r"(?i)(?:doi:? ?|info:doi/|\S*doi\.org/)?10\.\d+(?:/|%2F)\S+")
+ONLY_DOI = r"(?i:doi:? ?|info:doi/|\S*doi\.org/)?10\.\d+(?:/|%2[Ff])\S+"
+_DOI_LINK = re.compile(rf"(?:^|; )({ONLY_DOI})(?:; |$)")  # RIS and Zotero part links by "; "
 _CITED = re.compile(r"(?i)(?:cited by|times cited[^:\d]*) ?:? ?(\d{1,9})")
 # How an unread field looks if it holds one of these: by its name and value, as "name=value".
 _LOOKS = {
-    "DOI": re.compile(f"(?i).*=(?:{ONLY_DOI.pattern[4:]})$"),
+    "DOI": re.compile(f".*={ONLY_DOI}$"),
     "year": re.compile(r"(?i).*=(?:19|20)\d\d$|[^=]*(?:year|publi)[^=]*=.*\b(?:19|20)\d\d\b"),
     "title": re.compile(r"(?i)(?![^=]*(?:journal|source))[^=]*(?:t[ií]t(?:le|el|re|ulo)|headline)"),
     "source": re.compile(r"(?i)[^=]*(?:journal|venue|periodical|source|outlet)[^=]*=[^\W\d]"),
@@ -84,26 +83,8 @@ _LOOKS = {
 _SAMPLE = 200
 
 
-def is_missing(text: str) -> bool:
-    return bool(_PLACEHOLDER.fullmatch(text.strip()))
-
-
-def _doi_link(links: str) -> re.Match[str] | None:
-    """RIS and Zotero part several links by a semicolon and a space."""
-    return next(filter(None, map(ONLY_DOI.fullmatch, links.split("; "))), None)
-
-
 def text_names(options: Options) -> tuple[str, ...]:
     return (fold(options.text_field),) if options.text_field else NAMES["text"]
-
-
-@lru_cache(maxsize=1024)
-def _keys(keys: tuple[str, ...], options: Options, own_id: str) -> dict[str, list[str]]:
-    """Those that may hold each field, the likeliest first."""
-    folded = {fold(key): key for key in reversed(keys)}
-    asked = {"id": options.id_field or own_id, "domain": options.domain_field or "domain"}
-    names = NAMES | {"text": text_names(options)} | {k: (fold(v),) for k, v in asked.items()}
-    return {field: [folded[n] for n in each if n in folded] for field, each in names.items()}
 
 
 def to_paper(
@@ -111,12 +92,12 @@ def to_paper(
 ) -> Record:
     """`own_id` names the field that holds the user's id. With `keep`, unread fields are kept."""
     unread = {k: v for k, v in fields.items() if (v.strip() if isinstance(v, str) else v)}
-    keys, late = _keys(tuple(unread), source.options, own_id), set()
+    keys, late, options = {fold(key): key for key in reversed(unread)}, set(), source.options
+    asked = {"id": options.id_field or own_id, "domain": options.domain_field or "domain"}
+    names = NAMES | {"text": text_names(options)} | {k: (fold(v),) for k, v in asked.items()}
 
-    def take(
-        field: str, convert: Callable[[str], Any] = lambda text: " ".join(text.split())
-    ) -> Any:
-        for key in keys[field]:
+    def take(field: str, convert: Callable[[str], Any] = lambda s: " ".join(s.split())) -> Any:
+        for key in filter(None, map(keys.get, names[field])):
             for value in [each] if isinstance(each := fields[key], str) else each:
                 if (found := convert(value.strip())) not in (None, ""):
                     if field not in ("link", "note", *SERVICES):  # which say more than we take
@@ -125,30 +106,28 @@ def to_paper(
                     return found
         return None
 
-    text = take("text", lambda text: None if is_missing(text) else text) or ""
-    place = f"{source.name}:{line}" if line else source.name
-    record = (Record if text else NoAbstract)(text, take("id"), place=place, late=late)
+    text = take("text", lambda text: None if NO_TEXT.fullmatch(text) else text) or ""
+    record = (Record if text else NoAbstract)(text, take("id"), place=source.place(line), late=late)
     record.title, record.source, record.domain = take("title"), take("source"), take("domain")
     record.doi, record.year = take("doi", to_doi), take("year", to_year)
-    if not record.doi and (link := take("link", _doi_link)):
-        record.doi, record.late = to_doi(link[0]), late | {"doi"}
+    if not record.doi and (link := take("link", _DOI_LINK.search)):
+        record.doi, record.late = to_doi(link[1]), late | {"doi"}
     if not record.id:
         ids = (f"{s}:{m[1]}" for s, form in SERVICES.items() if (m := take(s, form.search)))
         record.id = ("doi" not in record.late and record.doi) or next(ids, None)
         record.id_kind = "paper"
     for name, convert in (("authors", to_authors), ("keywords", to_keywords)):
-        if keys[name] and (found := convert(unread.pop(keys[name][0], ""))):
+        key = next(filter(None, map(keys.get, names[name])), "")
+        if found := convert(unread.pop(key, "")):
             record.extra[name] = found
     count, cited = take("citations", to_count), take("note", _CITED.search)
     if count is not None or cited:
         record.extra["citations"] = int(cited[1]) if count is None else count
     if keep:
         record.extra |= {f"{k} (column)" if k in _RESERVED else k: v for k, v in unread.items()}
-    for flag in ("id", "domain"):
-        if (asked := getattr(source.options, f"{flag}_field")) and text and not keys[flag]:
-            source.notes.add(
-                f'some records have no "{asked}" (--{flag}-field), and got the default'
-            )
+    for flag, key in asked.items():
+        if getattr(options, f"{flag}_field") and text and fold(key) not in keys:
+            source.notes.add(f'some records have no "{key}" (--{flag}-field), and got the default')
     watch(record, unread, source)
     return record
 

@@ -21,10 +21,9 @@ def _read_text(source: Source) -> Iterator[Record]:
         source.notes.add("this file is empty, and was read as a document with no text")
     for mark, count in Counter(_ONCE_A_RECORD.findall(text)).most_common(1):
         if count > 1 and not source.options.format:
-            source.notes.add(
-                f'read as one document, though {count:,} lines start with "{mark}"; '
-                "if it is a list of papers, export them again as RIS, BibTeX or CSV"
-            )
+            cause = f'read as one document, though {count:,} lines start with "{mark}"'
+            fix = "if it is a list of papers, export them again as RIS, BibTeX or CSV"
+            source.notes.add(f"{cause}; {fix}")
     yield Record(text, place=source.name)
 
 
@@ -73,7 +72,11 @@ def tell_format(source: Source) -> str:
         return _MAGIC[magic]
     if named in _SURE or name.endswith((".md", ".markdown")):
         return named or "text"
-    found = _export(source, named)
+    lines = islice(filter(str.strip, source.head.split("\n")), _OPENING_LINES)
+    opening = "\n".join(line[:2000] for line in lines)
+    found = next((format for format, sign in _SIGNS.items() if re.search(sign, opening)), None)
+    if not found and named not in ("jsonl", "conll2012") and table.is_table(source):
+        return "csv"
     if (found or named) == "jsonl":
         tokens = re.search(r'"sentences"\s*:\s*\[\s*\[', source.head)
         has_text = re.search(r'"(?:text|abstract)"\s*:', source.head)
@@ -83,12 +86,3 @@ def tell_format(source: Source) -> str:
     if found or named or "." not in name or not source.is_file:
         return found or named or "text"
     raise source.error(None, f"cannot read this kind of file; bring {_KINDS}, or give --format")
-
-
-def _export(source: Source, named: str | None) -> str | None:
-    lines = list(islice(filter(str.strip, source.head.split("\n")), _OPENING_LINES))
-    opening = "\n".join(line[:2000] for line in lines)
-    for format, sign in _SIGNS.items():
-        if re.search(sign, opening):
-            return format
-    return "csv" if named not in ("jsonl", "conll2012") and table.is_table(source) else None

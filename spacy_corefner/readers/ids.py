@@ -2,10 +2,12 @@
 
 import os
 import sqlite3
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ..files.source import STDIN
 from ..records.identity import digest
-from ..records.record import Record
+from ..records.record import NoAbstract, Record
 
 
 class Tally(sqlite3.Connection):
@@ -24,36 +26,42 @@ class Tally(sqlite3.Connection):
         return self.execute("SELECT count FROM tally WHERE key = ?", row).fetchone()[0]
 
 
-def printable(name: str) -> str:
-    """A file's name may hold bytes that are not UTF-8."""
-    return os.fsencode(name).decode("utf-8", "backslashreplace")
+def identified(
+    records: Iterable[Record], path: Path, tally: Tally, is_corpus: bool = False
+) -> Iterator[Record]:
+    """Give each the id that it lacks. A paper from a file also gets that file, and a domain."""
+    is_file = path != STDIN and os.path.isfile(path)  # noqa: PTH113 (Path's raises for a long name)
+    file = path.parent.resolve() / path.name if is_file else path
+    stem = (file.with_suffix("") if file.suffix.lower() == ".gz" else file).stem
+    for record in records:
+        is_whole = is_file and record.place == str(path)
+        if not record.id and (is_corpus or not isinstance(record, NoAbstract)):
+            made = _file_id(file, tally, is_corpus) if is_whole else _paper_id(record, path, tally)
+            record.id, record.id_kind = made, "file" if is_whole else "paper"
+        if is_file and not is_corpus:
+            domain = _printable(file.parent.name if is_whole else stem) or None
+            record.file, record.domain = _printable(str(file)), record.domain or domain
+        yield record
 
 
-def is_whole_file(record: Record, path: Path) -> bool:
-    return record.place == str(path) and path.is_file()
+def _file_id(file: Path, tally: Tally, is_corpus: bool) -> str:
+    """Not by its text, so that an edited file replaces its document. A corpus does without the
+    folder's hash where it can, so that it converts alike on any machine."""
+    if is_corpus and tally.add(name := f"{file.parent.name}/{file.name}") == 1:
+        return _printable(name)
+    return _printable(f"{file.parent.name}-{digest(str(file.parent))[:8]}/{file.name}")
 
 
-def paper_id(record: Record, path: Path, tally: Tally) -> str:
-    """A file's id does not depend on its text, so that an edited file replaces its document."""
-    if not is_whole_file(record, path):
-        return ("doi" not in record.late and record.doi) or _text_id(record, path, tally)
-    folder = path.parent.resolve()
-    return printable(f"{folder.name}-{digest(str(folder))[:8]}/{path.name}")
-
-
-def corpus_id(record: Record, path: Path, tally: Tally) -> str:
-    """Without the folder's hash where it can be, so that a corpus converts alike on any machine."""
-    if is_whole_file(record, path):
-        name = printable(f"{path.parent.resolve().name}/{path.name}")
-        if tally.add(name) == 1:
-            return name
-    return paper_id(record, path, tally)
-
-
-def _text_id(record: Record, path: Path, tally: Tally) -> str:
+def _paper_id(record: Record, path: Path, tally: Tally) -> str:
     """Repeats get a number: within one file if they have a title, and else within the run."""
+    if record.doi and "doi" not in record.late:
+        return record.doi
     title = record.title if "title" not in record.late else None
-    words = f"{title or ''}\0{record.text}".split()
-    name = f"text:{digest(' '.join(words))[:16]}"
+    name = "text:" + digest(" ".join(f"{title or ''}\0{record.text}".split()))[:16]
     count = tally.add(f"{path if title else ''}\0{name}")
     return name if count == 1 else f"{name}-{count}"
+
+
+def _printable(name: str) -> str:
+    """A file's name may hold bytes that are not UTF-8."""
+    return os.fsencode(name).decode("utf-8", "backslashreplace")

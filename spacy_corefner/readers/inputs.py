@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from os.path import isdir, realpath
 from pathlib import Path
 
 from ..corpora import brat
 from ..errors import CorefnerError
-from ..files.source import STDIN, Options, open_source
+from ..files.source import STDIN, Options, Source, open_source
 from ..records.record import NoAbstract, Record
 from .fields import hints
 from .formats import FORMATS, tell_format
-from .ids import Tally, corpus_id
+from .ids import Tally, identified
 
 OnError = Callable[[CorefnerError], None]
 OnNote = Callable[[str], None]
@@ -27,34 +27,33 @@ def read_inputs(
     """Stream every record of a corpus. Whatever is skipped goes to `on_error`."""
     with closing(Tally()) as tally:
         for path in find_files(paths, on_error, tally):
-            for record in read_file(path, Options(format), on_error):
-                record.id = record.id or corpus_id(record, path, tally)
-                yield record
+            records = read_file(path, Options(format), on_error)
+            yield from identified(records, path, tally, is_corpus=True)
 
 
 def read_file(
-    path: Path, options: Options, on_error: OnError, on_note: OnNote = lambda note: None
+    file: Path | Source, options: Options, on_error: OnError, on_note: OnNote = lambda note: None
 ) -> Iterator[Record]:
-    records = missing = 0
+    count, missing, last = 0, 0, ""
     try:
-        with open_source(path, options) as source:
+        with open_source(file, options) if isinstance(file, Path) else nullcontext(file) as source:
             read, _ = FORMATS[options.format or tell_format(source)]
             for item in read(source):
-                records += 1
-                missing += isinstance(item, NoAbstract)
+                count, missing = count + 1, missing + isinstance(item, NoAbstract)
                 if isinstance(item, CorefnerError):
                     on_error(item)
                 else:
+                    last = item.place
                     yield item
-        for note in sorted({*source.notes, *hints(source)}):
-            on_note(f"{source.name}: {note}")
-        if not records:
-            raise source.error(None, "this file holds no documents")
-        if missing == records:
-            fix = "export again with abstracts included, or name their field with --text-field"
-            raise source.error(None, f"no record has an abstract (of {records:,}); {fix}")
     except CorefnerError as error:
-        on_error(error)
+        on_error(CorefnerError(f"{error}; the last record read is at {last}") if last else error)
+        return
+    for note in sorted({*source.notes, *hints(source)}):
+        on_note(f"{source.name}: {note}")
+    if missing == count:
+        fix = "export again with abstracts included, or name their field with --text-field"
+        cause = f"no record has an abstract (of {count:,}); {fix}"
+        on_error(source.error(None, cause if count else "this file holds no documents"))
 
 
 def find_files(
@@ -72,24 +71,20 @@ def find_files(
         yield from (file for file in files if tally.add(realpath(file)) == 1)
 
 
-def _walk(folder: Path, on_error: OnError, visited: set[Path]) -> Iterator[Path]:
-    if folder.resolve() in visited:  # through a link
-        return
-    visited.add(folder.resolve())
+def _walk(folder: Path, on_error: OnError, visited: set[str]) -> Iterator[Path]:
+    visited.add(realpath(folder))
     try:
-        entries = sorted(folder.iterdir())
+        for entry in _without_brat_parts(sorted(folder.iterdir())):
+            if entry.name.startswith(_LITTER) or entry.name.endswith(_GRAPHS):
+                continue
+            if entry.is_file():
+                yield entry
+            elif not entry.is_dir():
+                on_error(CorefnerError(f"{entry}: this is a broken link, or not a regular file"))
+            elif realpath(entry) not in visited:  # as it may be, through a link
+                yield from _walk(entry, on_error, visited)
     except OSError as error:
         on_error(CorefnerError(f"{folder}: {error.strerror}"))
-        return
-    for entry in _without_brat_parts(entries):
-        if entry.name.startswith(_LITTER) or entry.name.endswith(_GRAPHS):
-            continue
-        if entry.is_dir():
-            yield from _walk(entry, on_error, visited)
-        elif entry.is_file():
-            yield entry
-        else:
-            on_error(CorefnerError(f"{entry}: this is a broken link, or not a regular file"))
 
 
 def _without_brat_parts(paths: Sequence[Path]) -> list[Path]:

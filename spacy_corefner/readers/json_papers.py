@@ -12,7 +12,7 @@ from ..files.source import Options, Source
 from ..records import jsonl
 from ..records.record import Record
 from ..records.values import to_year
-from .fields import NAMES, STEMS, fold, is_missing, to_paper, watch
+from .fields import NAMES, NO_TEXT, STEMS, fold, to_paper, watch
 
 
 def read(source: Source) -> Iterator[Record | CorefnerError]:
@@ -36,19 +36,17 @@ def _record(source: Source, data: dict[str, Any], is_row: bool = False) -> Recor
     options = source.options
     if "abstract_inverted_index" in data:
         return to_paper(_flat(_openalex(data), options), source, 0)
-    if "pubYear" in data and str(data.get("source")).isupper():
-        # Europe PMC's "source" is the database within which its "id" counts.
-        return _other(data | {"source": None}, source, "", is_row)
     has_titles = isinstance(data.get("title"), list)
-    if ("issued" in data or "container-title" in data) and ("type" in data or has_titles):
-        # A citation's id is a key that two papers may share, and its "source" is a catalogue.
-        return _other(data if is_row else data | {"source": None}, source, "", is_row)
+    is_csl = ("issued" in data or "container-title" in data) and ("type" in data or has_titles)
+    if is_csl or ("pubYear" in data and str(data.get("source")).isupper()):
+        # In CSL and Europe PMC, two papers may share an "id", and "source" is a catalogue.
+        return _other(data if is_row and is_csl else data | {"source": None}, source, "", is_row)
     key = "text" if data.get("text") is not None else "abstract"
     if options.text_field not in (None, key) or key not in data:
         # An object with nothing nested in it is a table's row, such as a data frame's.
         inner = (each for v in data.values() for each in (v if isinstance(v, list) else [v]))
         return _other(data, source, "id", is_row or dict not in map(type, inner))
-    missing = key == "abstract" and is_missing(str(data[key]))
+    missing = key == "abstract" and NO_TEXT.fullmatch(str(data[key]).strip())
     if missing or has_titles or (is_row and "ents" not in data):
         return _other(data, source, "id", is_row)
     record = jsonl.from_json(data)

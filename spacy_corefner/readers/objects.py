@@ -1,17 +1,17 @@
 """Records from Python's objects: the rows of a data frame, dicts and Docs."""
 
 import json
-import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from io import BytesIO
 from itertools import groupby
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..errors import CorefnerError, UsageError
-from ..files.source import Options
+from ..files.json_stream import parse
+from ..files.source import Options, Source
 from ..records import jsonl
 from ..records.record import Record
 from .inputs import OnError, OnNote, read_file
@@ -42,7 +42,7 @@ def read_objects(
 ) -> Iterator[Record]:
     for are_dicts, group in groupby(items, lambda item: isinstance(item[1], Mapping)):
         if are_dicts:
-            yield from _read_dicts(group, options, on_error, on_note)
+            yield from read_file(_Dicts(group, options), Options("jsonl"), on_error, on_note)
             continue
         for number, item in group:
             try:
@@ -61,31 +61,18 @@ def _rows(frame: Any) -> Iterator[dict[str, Any]]:
     return ({name: cell for name, cell in row.items() if cell is not None} for row in rows)
 
 
-def _read_dicts(
-    items: Numbered, options: Options, on_error: OnError, on_note: OnNote
-) -> Iterator[Record]:
-    """Through a file of JSON Lines, so that a dict means just what it would mean there."""
-    with TemporaryDirectory(prefix="corefner-") as folder:
-        path, numbers = Path(folder, "inputs.jsonl"), []
-        with path.open("w", encoding="ascii") as file:
-            for number, data in items:
-                numbers.append(number)
-                print(json.dumps(_plain(_with_our_names(data))), file=file)
+class _Dicts(Source):
+    """As a file of JSON Lines, so that a dict means just what it would mean there."""
 
-        def placed(message: object) -> str:
-            line, colon, rest = str(message).removeprefix(f"{path}:").partition(":")
-            if line.isdecimal():
-                return f"inputs[{numbers[int(line) - 1]}]{colon}{rest}"
-            return str(message).replace(str(path), "inputs")
+    def __init__(self, items: Numbered, options: Options) -> None:
+        super().__init__(Path("inputs"), BytesIO(), options)
+        self._items = items
 
-        for record in read_file(
-            path,
-            replace(options, format="jsonl", encoding=None),
-            lambda error: on_error(CorefnerError(placed(error))),
-            lambda note: on_note(placed(note)),
-        ):
-            record.place = placed(record.place)
-            yield record
+    def place(self, line: int | None) -> str:
+        return self.name if line is None else f"inputs[{line}]"
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        return ((number, json.dumps(_plain(_with_our_names(d)))) for number, d in self._items)
 
 
 def _with_our_names(data: Mapping[Any, Any]) -> dict[str, Any]:
@@ -104,9 +91,9 @@ def _plain(value: Any) -> Any:
         return {str(key): _plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(each) for each in value]
-    if isinstance(value, float):
-        return int(value) if value.is_integer() else value if math.isfinite(value) else None
-    return value if isinstance(value, str | int | None) else str(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if isinstance(value, str | int | float | None) else str(value)
 
 
 def _is_doc(item: object) -> bool:
@@ -124,12 +111,9 @@ def _read_doc(doc: Any, options: Options) -> Record:
     for field in (*_FIELDS, "source"):
         name = names.get(field) or field
         value = doc._.get(name) if doc.has_extension(name) else None
-        if (
-            value := doc.user_data.get(name, data.get(name)) if value is None else value
-        ) is not None:
+        value = doc.user_data.get(name, data.get(name)) if value is None else value
+        if value is not None:
             data[field] = _plain(value)
-    try:
-        json.dumps(data, ensure_ascii=False).encode()
-    except UnicodeEncodeError:
-        raise CorefnerError("a field holds a lone surrogate, which is no character") from None
-    return replace(jsonl.from_json(data), from_doc=True)
+    if isinstance(checked := parse(json.dumps(data)), CorefnerError):
+        raise checked
+    return replace(jsonl.from_json(checked), from_doc=True)

@@ -3,10 +3,8 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
 from itertools import groupby
-from os.path import isfile
 from pathlib import Path
 from tempfile import gettempdir
 
@@ -14,9 +12,11 @@ from ..errors import CorefnerError
 from ..files.source import STDIN, Options
 from ..records.identity import Paper, Register, called, same_paper, second_id
 from ..records.record import NoAbstract, Record
-from .ids import Tally, is_whole_file, paper_id, printable
+from .ids import Tally, identified
 from .inputs import OnError, OnNote, find_files, read_file
 from .objects import read_objects
+
+_KEEP = "to keep this one instead, give it first, and to keep both, give each a DOI of its own"
 
 
 @dataclass
@@ -29,28 +29,22 @@ class LeftOut:
         self.first = self.first or record.place
 
 
+@dataclass
 class Papers:
     """The papers of paths, record dicts and Docs. Iterate once; the counts are complete after that.
 
     Without `unique_ids`, records that only share an id of the user's all come back.
     """
 
-    def __init__(
-        self,
-        inputs: Iterable[object],
-        on_error: OnError,
-        options: Options | None = None,
-        on_note: OnNote = lambda note: None,
-        output: Path | None = None,
-        *,
-        on_duplicate: OnNote = lambda note: None,
-        unique_ids: bool = False,
-    ) -> None:
-        self._inputs, self._unique_ids = inputs, unique_ids
-        self._on_error, self._on_duplicate = on_error, on_duplicate
-        self._find = partial(find_files, on_error=on_error, output=output)
-        self._how = (options or Options(), on_error, on_note)
-        self.no_abstract, self.duplicates = LeftOut(), LeftOut()
+    inputs: Iterable[object]
+    on_error: OnError
+    options: Options = Options()
+    on_note: OnNote = lambda note: None
+    output: Path | None = None
+    on_duplicate: OnNote = lambda note: None
+    unique_ids: bool = False
+    no_abstract: LeftOut = field(default_factory=LeftOut)
+    duplicates: LeftOut = field(default_factory=LeftOut)
 
     def __iter__(self) -> Iterator[Record]:
         try:
@@ -65,13 +59,14 @@ class Papers:
 
     def _records(self, tally: Tally) -> Iterator[Record]:
         """An object has no file, like a record on stdin."""
-        numbered = enumerate(self._inputs)
-        for are_paths, group in groupby(numbered, lambda item: isinstance(item[1], Path)):
+        how = self.options, self.on_error, self.on_note
+        for are_paths, group in groupby(enumerate(self.inputs), lambda x: isinstance(x[1], Path)):
             if are_paths:
-                for path in self._find([Path(str(path)) for _, path in group], tally=tally):
-                    yield from _complete(read_file(path, *self._how), path, tally)
+                paths = [Path(str(path)) for _, path in group]
+                for path in find_files(paths, self.on_error, tally, self.output):
+                    yield from identified(read_file(path, *how), path, tally)
             else:
-                yield from _complete(read_objects(group, *self._how), STDIN, tally)
+                yield from identified(read_objects(group, *how), STDIN, tally)
 
     def _is_new(self, record: Record, earlier: Register) -> bool:
         paper, is_taken = Paper.of(record), False
@@ -80,48 +75,20 @@ class Papers:
             reason = same_paper(paper, other, together)
             is_taken |= paper.id == other.id
             if paper.id == other.id and paper.has_own_id and not (reason and paper.doi):
-                if not self._unique_ids:
+                if not self.unique_ids:
                     continue
                 if paper.id_kind == "name" and (reason or together):
                     if paper.digest != other.digest:
-                        self._on_error(_id_in_use(record, other))
+                        why = f"the id {paper.id!r} belongs to a different record, at {other.place}"
+                        self.on_error(CorefnerError(f"{paper.place}: {why}; give each its own id"))
                         return False
                     reason = "id and text"
             if reason:
                 self.duplicates.add(record)
-                self._on_duplicate(_left_out(record, other, reason))
+                what = f"{called(record)}, which has the same {reason} as {other.place}"
+                self.on_duplicate(f"{paper.place}: left out {what}; {_KEEP}")
                 return False
         if is_taken and not paper.has_own_id:
             record.id, record.id_kind = second_id(paper), "paper"
         earlier.add([paper._replace(id=record.id or "")])
         return True
-
-
-def _left_out(record: Record, first: Paper, reason: str) -> str:
-    return (
-        f"{record.place}: left out {called(record)}, which has the same {reason} as {first.place}; "
-        "to keep this one instead, give it first, and to keep both, give each a DOI of its own"
-    )
-
-
-def _id_in_use(record: Record, first: Paper) -> CorefnerError:
-    return CorefnerError(
-        f"{record.place}: the id {record.id!r} belongs to a different record, at {first.place}; "
-        "give each its own id"
-    )
-
-
-def _complete(records: Iterable[Record], path: Path, tally: Tally) -> Iterator[Record]:
-    """Give each its file, and the id and the domain that it lacks. A pipe has no name to give."""
-    file = folder = stem = ""
-    if path != STDIN and isfile(path):  # noqa: PTH113 (Path's raises for a long name)
-        parent = path.parent.resolve()
-        file, folder = printable(str(parent / path.name)), printable(parent.name)
-        stem = printable((path.with_suffix("") if path.suffix.lower() == ".gz" else path).stem)
-    for record in records:
-        is_whole = is_whole_file(record, path)
-        if not record.id and not isinstance(record, NoAbstract):
-            record.id = paper_id(record, path, tally)
-            record.id_kind = "file" if is_whole else "paper"
-        record.file, record.domain = file, record.domain or (folder if is_whole else stem) or None
-        yield record

@@ -8,18 +8,17 @@ from itertools import dropwhile, islice, pairwise
 from operator import eq
 from typing import NamedTuple
 
-from ..errors import CorefnerError
-from ..files.delimited import Row, split_rows
+from ..corpora.formats import Items
 from ..files.limits import LONGEST_RECORD, TOO_LONG
 from ..files.source import Options, Source
-from ..files.workbook import read_sheets
-from ..records.record import Record
-from .fields import KNOWN, NAMES, fold, text_names, to_paper
+from ..files.tables import Row, read_sheets, sheet_rows, split_rows
+from .fields import NAMES, fold, text_names, to_paper
 
 # The header is sought among this many rows that are not empty.
 _TOP_ROWS = 50
 # Names that prose, or a row of notes above the header, does not have.
-_TELLING = {*KNOWN, "pt"} - {*NAMES["keywords"], *NAMES["note"], "links", "published", "cites"}
+_VAGUE = {*NAMES["keywords"], *NAMES["note"], "links", "published", "cites"}
+_TELLING = {"id", "domain", "pt"}.union(*NAMES.values()) - _VAGUE
 
 
 class _Header(NamedTuple):
@@ -33,11 +32,14 @@ def _find_header(rows: Iterable[tuple[int, list[str]]], options: Options) -> _He
     """The row with the most known names, and else the first with two cells."""
     texts = text_names(options)
     known = _TELLING.union(texts, (fold(n) for n in (options.id_field, options.domain_field) if n))
-    top = islice((row for row in rows if "".join(row[1]).strip()), _TOP_ROWS)
+    top = ((line, row) for line, row in rows if "".join(row).strip())
     found = [_Header((-1, False), [], 0, [])]
-    for (line, cells), (_, below) in pairwise([*top, (0, [])]):
+    for (line, cells), (_, below) in pairwise([*islice(top, _TOP_ROWS), (0, [])]):
         names = {fold(cell) for cell in cells if len(cell) < 200}
         found.append(_Header((len(names & known), not names.isdisjoint(texts)), cells, line, below))
+        texts_below = (b for a, b in zip(cells, below, strict=False) if fold(a[:200]) in texts)
+        if len(names & known) > 1 and any(len(text) > 200 for text in texts_below):
+            break  # an abstract is below it, so a better header further down is a second table's
     return max(found, key=lambda h: (h.score, sum(bool(cell.strip()) for cell in h.cells) > 1))
 
 
@@ -65,7 +67,7 @@ def is_table(source: Source) -> bool:
     return has_text and lines_up and not spaced and (known > 1 or header.line == 1)
 
 
-def read_csv(source: Source) -> Iterator[Record | CorefnerError]:
+def read_csv(source: Source) -> Items:
     header, separator = _csv_header(source)
     if header.cells:
         table, lines = _Table(header, source), islice(source.lines(), header.line, None)
@@ -74,23 +76,22 @@ def read_csv(source: Source) -> Iterator[Record | CorefnerError]:
         yield from table.records(table.checked(rows, separator))
 
 
-def read_workbook(source: Source) -> Iterator[Record | CorefnerError]:
+def read_workbook(source: Source) -> Items:
     sheets = read_sheets(source)
     if (name := source.options.sheet) is not None:
-        names = ", ".join(f'"{sheet.name}"' for sheet in sheets)
-        if not (sheets := [s for s in sheets if s.name.casefold() == name.casefold()]):
+        names = ", ".join(f'"{sheet.name}"' for sheet, _ in sheets)
+        if not (sheets := [each for each in sheets if each[0].name.casefold() == name.casefold()]):
             raise source.error(None, f'no sheet is called "{name}"; there are {names}')
-    found = [(_find_header(s.rows(), source.options), s) for s in sheets]
+    found = [(_find_header(sheet_rows(s), source.options), s, shown) for s, shown in sheets]
     # A sheet of notes may list the columns' names, one a row.
     tables = [each for each in found if each[0].score[1]]
     tables = [each for each in tables if each[0].score[0] > 1] or tables
-    shown = [each for each in tables if each[1].visible] or tables
-    if len(shown) > 1:
-        names = ", ".join(f'"{sheet.name}"' for _, sheet in shown)
+    if len(tables := [each for each in tables if each[2]] or tables) > 1:
+        names = ", ".join(f'"{sheet.name}"' for _, sheet, _ in tables)
         raise source.error(None, f"the sheets {names} all hold abstracts; choose with --sheet")
-    header, sheet = max(shown or found, key=lambda each: each[0].score)
+    header, sheet, _ = max(tables or found, key=lambda each: each[0].score)
     if header.cells:
-        yield from _Table(header, source).records(r for r in sheet.rows() if r[0] > header.line)
+        yield from _Table(header, source).records(islice(sheet_rows(sheet), header.line, None))
 
 
 def _trimmed(cells: list[str]) -> list[str]:
@@ -161,7 +162,7 @@ class _Table:
         hint = "is it cut short?" if len(cells) < len(self.names) else quote
         return f"the header has {len(self.names)} cells and this row {len(cells)}; {hint}"
 
-    def records(self, rows: Iterable[Row]) -> Iterator[Record | CorefnerError]:
+    def records(self, rows: Iterable[Row]) -> Items:
         # Web of Science keeps its keywords under ID.
         own_id = "" if "ab" in self.names else "id"
         for line, row in rows:

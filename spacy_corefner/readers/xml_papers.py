@@ -2,14 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from ..errors import CorefnerError
+from ..corpora.formats import Items
 from ..files.source import Source
 from ..files.xml_stream import read_elements
-from ..records.record import Record
 from .fields import ONLY_DOI, fold, to_paper
 
 # For each kind of record and each field, the paths at which it may stand. The first found counts.
@@ -23,49 +21,30 @@ _PUBMED = {
     "authors": ".//AuthorList/Author",
     "keywords": ".//KeywordList/Keyword",
 }
-_ARXIV = {
-    "abstract": "summary abstract",
+# arXiv, Dublin Core and EndNote. Most of their tags are names that `to_paper` knows.
+_PLAIN = {
+    "abstract": "summary abstract description",
     "arxiv": "id",
-    "year": "published created version/date",
-    "source": "journal_ref journal-ref",
-    "authors": "author/name authors/author authors",
+    "year": "published created .//year",
+    "journal": "periodical/full-title titles/secondary-title",
+    "authors": "author/name authors/author contributors/authors/author authors creator",
+    "keywords": "keywords/keyword subject",
 }
-_DUBLIN_CORE = {"abstract": "abstract description", "authors": "creator", "keywords": "subject"}
-_ENDNOTE = {
-    "title": "titles/title",
-    "year": "dates/year dates/pub-dates/date",
-    "source": "periodical/full-title titles/secondary-title",
-    "authors": "contributors/authors/author",
-    "keywords": "keywords/keyword",
-    "url": "urls//url",
-    "an": "accession-num",
-}
-_JATS = {
-    "abstract": "front//abstract",
+_FULL = {  # JATS, and then TEI
+    "abstract": "front//abstract teiHeader//abstract",
     "pmid": "front//article-id[@pub-id-type='pmid']",
-    "title": "front//title-group/article-title",
-    "doi": "front//article-id[@pub-id-type='doi']",
-    "year": "front//pub-date/year",
-    "source": "front//journal-title front//journal-id",
-    "authors": "front//contrib[@contrib-type='author']//name front//contrib//name",
-    "keywords": "front//kwd",
-    "body": "body",
+    "title": "front//title-group/article-title */*/titleStmt/title teiHeader//analytic/title",
+    "doi": "front//article-id[@pub-id-type='doi'] teiHeader//idno[@type='DOI'] "
+    "teiHeader//idno[@type='doi']",
+    "year": "front//pub-date/year teiHeader//imprint/date teiHeader//publicationStmt/date",
+    "source": "front//journal-title front//journal-id teiHeader//monogr/title",
+    "authors": "front//contrib[@contrib-type='author']//name front//contrib//name "
+    "teiHeader//author/persName",
+    "keywords": "front//kwd teiHeader//keywords//term teiHeader//keywords",
+    "body": "body text/body",
 }
-_TEI = {
-    "abstract": "teiHeader//abstract",
-    "title": "teiHeader//titleStmt/title teiHeader//analytic/title",
-    "doi": "teiHeader//idno[@type='DOI'] teiHeader//idno[@type='doi']",
-    "year": "teiHeader//imprint/date teiHeader//publicationStmt/date",
-    "source": "teiHeader//monogr/title",
-    "authors": "teiHeader//author/persName",
-    "keywords": "teiHeader//keywords//term teiHeader//keywords",
-    "body": "text/body",
-}
-_KINDS = {
-    **dict.fromkeys(["PubmedArticle", "PubmedBookArticle"], _PUBMED),
-    **dict.fromkeys(["entry", "arXiv", "arXivRaw"], _ARXIV),
-    **{"dc": _DUBLIN_CORE, "record": _ENDNOTE, "article": _JATS, "TEI": _TEI},
-}
+_KINDS = {"PubmedArticle": _PUBMED, "PubmedBookArticle": _PUBMED, "article": _FULL, "TEI": _FULL}
+_KINDS |= dict.fromkeys(["entry", "arXiv", "arXivRaw", "dc", "record"], _PLAIN)
 _ERRORS = ("error", "ERROR")
 _NAME_PARTS = "LastName keyname surname ForeName forenames given-names forename CollectiveName"
 # In a full text: what stands apart as a paragraph, and what is no prose.
@@ -74,7 +53,7 @@ _NO_PROSE = {"ref-list", "listBibl", "table", "label", "object-id", "tex-math", 
 _NO_PROSE |= {"disp-formula", "formula", "fw"}
 
 
-def read(source: Source) -> Iterator[Record | CorefnerError]:
+def read(source: Source) -> Items:
     # A full text is its file's document, as a text file's is.
     alone = re.match(r"\s*(?:<[?!][^>]*>\s*)*<(?:article|TEI)[\s>]", source.head)
     line = 0
@@ -95,9 +74,11 @@ def _fields(root: Element, source: Source) -> dict[str, str | list[str]]:
     if root.tag == "record":  # OAI's wraps another kind
         root = next((e for e in root.iterfind("*/*") if e.tag in _KINDS), root)
     kind, options = _KINDS[root.tag], source.options
-    fields: dict[str, Any] = defaultdict(list, arxiv=harvested)
-    for child in root if kind in (_ARXIV, _DUBLIN_CORE, _ENDNOTE) else ():
-        fields[child.tag].append(_text(child))
+    asked = {fold(n) for n in (options.text_field, options.id_field, options.domain_field) if n}
+    fields: dict[str, Any] = defaultdict(list)
+    for element in root.iter() if kind is _PLAIN or asked else ():
+        if kind is _PLAIN or fold(element.tag) in asked:
+            fields[element.tag].append(_text(element) or element.get("term", ""))
     for other in root.iterfind("*/OtherAbstract"):
         other.attrib.setdefault("Language", "eng")
     parts: dict[str, list[Element]] = {}
@@ -105,24 +86,21 @@ def _fields(root: Element, source: Source) -> dict[str, str | list[str]]:
         found = ([e for e in root.findall(path) if _text(e)] for path in paths.split())
         parts[name] = next(filter(None, found), [])
         fields[name] = list(map(_person if name == "authors" else _text, parts[name]))
+    fields["arxiv"] = harvested + fields["arxiv"]
     if root.tag == "arXivRaw":  # all of them in one string
         fields["authors"] = "".join(fields["authors"])
-    if "body" in kind:
+    if kind is _FULL:
         # A teaser or a graphical abstract has a type, and may come first.
         abstract = sorted(parts["abstract"], key=lambda each: "abstract-type" in each.attrib)[:1]
         shown = abstract + ([] if options.abstract_only else parts["body"])
         paragraphs = "\0".join(_prose(each, True) for each in shown).split("\0")
         fields["abstract"] = "\n\n".join(filter(None, (" ".join(p.split()) for p in paragraphs)))
-    elif kind is _DUBLIN_CORE:  # the other descriptions are remarks, such as "Comment: 9 pages"
+    elif root.tag == "dc":  # the other descriptions are remarks, such as "Comment: 9 pages"
         texts = (text for text in fields["abstract"] if not text.startswith("Comment: "))
         fields["abstract"] = max(texts, key=len, default="")
-        fields["doi"] += filter(ONLY_DOI.fullmatch, fields["identifier"])
-    elif kind is not _ENDNOTE:
+        fields["doi"] += [each for each in fields["identifier"] if re.fullmatch(ONLY_DOI, each)]
+    else:
         fields["abstract"] = " ".join(fields["abstract"])
-    asked = {fold(n) for n in (options.text_field, options.id_field, options.domain_field) if n}
-    for element in root.iter() if asked else ():
-        if fold(element.tag) in asked and not any(fields[element.tag]):
-            fields[element.tag] = _text(element) or element.get("term", "")
     return fields
 
 

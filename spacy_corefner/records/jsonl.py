@@ -29,7 +29,7 @@ def to_records(
         except CorefnerError as error:
             yield source.error(line, error)
         else:
-            record.place = f"{source.name}:{line}"
+            record.place = source.place(line)
             yield record
 
 

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from spacy_corefner.files.lists import read_list
 from spacy_corefner.files.source import Options
+from spacy_corefner.files.tables import read_list
 from spacy_corefner.readers.inputs import read_file
 from spacy_corefner.records.jsonl import from_json, to_json
-from spacy_corefner.records.values import to_authors, to_count, to_keywords
+from spacy_corefner.records.values import to_authors, to_count, to_keywords, to_year
 
 AUTHORS, KEYWORDS = ["Doe, Alex", "Roe, Sam"], ["thin films", "zinc"]
 BOTH = {"authors": AUTHORS, "keywords": KEYWORDS}
@@ -102,6 +102,11 @@ def test_authors_in_one_cell(value, names):
 @pytest.mark.parametrize("text", ["1204", "1,204", "1\u202f204", "1204.0", "1.204E+03"])
 def test_a_count_as_a_spreadsheet_shows_it(text):
     assert to_count(text) == 1204
+
+
+@pytest.mark.parametrize("text", ["2013", "2,013", "2,013.00", "2013.0", "2.013E+03", "20130401"])
+def test_a_year_as_a_spreadsheet_shows_it(text):
+    assert to_year(text) == 2013
 
 
 @pytest.mark.parametrize("date", ["issued", "published-print", "published-online"])

@@ -125,11 +125,11 @@ def test_a_text_is_kept_exactly(tmp_path):
     ("name", "data", "cause"),
     [
         ("a.conllu", b"# one\n1\tcaf\xe9", "a.conllu:2: this is not UTF-8"),
-        ("a.txt", b"One\nZinc \x81 melts", "line 2 is not UTF-8"),
+        ("a.txt", b"One\nZinc \x81 melts", "a.txt:2: this is not UTF-8"),
         ("a.parquet", b"PAR1\x15 and no more", "Parquet file is damaged"),
         ("a.txt", b"\x89PNG\0\0", "binary"),
         ("a.txt", b"a" * 9000 + b"\0" * 99, "binary"),
-        ("a.txt", "ab".encode("utf-16")[:-1], "binary or damaged"),
+        ("a.txt", "ab".encode("utf-16")[:-1], "a.txt:1: this is not UTF-16"),
         ("a.txt", b"{\\rtf1 Zinc}", "rich text"),
         ("a.pdf", b"%PDF-1.4", "this PDF is damaged"),
         ("a.xls", b"\xd0\xcf\x11\xe0\xa1", "locked or damaged workbook"),

@@ -2,7 +2,11 @@
 
 import gzip
 import json
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
+from types import SimpleNamespace
 
 import openpyxl
 import pandas
@@ -167,11 +171,55 @@ def test_a_short_text_is_not_mistaken_for_another_encoding(read, put, tmp_path, 
         (300_001, "γ-Al₂O₃", "utf-8"),
         (1, "a😀", "utf-16"),
         (1, "本a ", "utf-8"),
+        (0, "本", "utf-8"),
+        (2**17 - 1, "é", "utf-8"),
     ],
 )
 def test_the_encoding_is_found_wherever_it_first_shows(read, put, tmp_path, start, unit, encoding):
     text = "a" * start + unit * 60_000
     assert read(put(tmp_path, "a.txt", text.encode(encoding)))[0][0].text == text
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_windows_1252_that_shows_late_in_a_pipe(read, put, tmp_path, monkeypatch, pack):
+    text = "a" * 300_000 + "café"
+    path = put(tmp_path, "a", pack(text.encode("cp1252")))
+    with subprocess.Popen(["cat", path], stdout=subprocess.PIPE) as cat:
+        monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=cat.stdout))
+        (record,), errors, _ = read(Path("-"))
+    assert (record.text, errors) == (text, [])
+
+
+def test_a_byte_order_mark_overrules_the_flag(read, put, tmp_path):
+    saved = ("utf-8-sig", "utf-16", "cp1251")
+    paths = [put(tmp_path, f"{each}.txt", "Мир".encode(each)) for each in saved]
+    assert [record.text for record in read(*paths, encoding="cp1251")[0]] == ["Мир"] * 3
+
+
+def test_a_change_of_encoding_names_its_line_and_the_last_record_read(read, put, tmp_path):
+    data = "Abstract,Year\nCafé,2001\nTin,2002\n".encode() + "Sjögren,2003\n".encode("cp1252")
+    records, (error,), _ = read(path := put(tmp_path, "a.csv", data))
+    assert [record.text for record in records] == ["Café", "Tin"]
+    assert error.startswith(f"{path}:4: this is not UTF-8") and error.endswith(f"is at {path}:3")
+
+
+def test_a_table_above_another_with_more_columns_does_not_vanish(read, put, tmp_path):
+    text = "Zinc melts." * 20
+    data = f"Searched in,Abstract\nQuery,{text}\nTitle,Abstract\nA,{text}\n"
+    data += "Title,DOI,Year,Abstract\nB,10.1/b,2001,Tin bends."
+    records, errors, _ = read(path := put(tmp_path, "a.csv", data))
+    assert [(record.title, record.text) for record in records] == [("A", text)]
+    assert [error.split(": ")[0] for error in errors] == [f"{path}:5", f"{path}:6"]
+
+
+def test_endnotes_journal_is_not_joined_to_its_abbreviation(read, put, tmp_path):
+    data = (
+        "<xml><record><periodical><full-title>Roof Notes</full-title><abbr-1>Roof N</abbr-1>"
+        "</periodical><dates><pub-dates><date>May 2017</date></pub-dates></dates>"
+        "<accession-num>WOS:01</accession-num><abstract>A</abstract></record></xml>"
+    )
+    (record,), _, _ = read(put(tmp_path, "a.xml", data))
+    assert (record.source, record.year, record.id) == ("Roof Notes", 2017, "wos:01")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection as Connection
 from ...concepts.identity import SPLIT
 from ...concepts.keys import display_name, name_key
 from ...errors import CorefnerError
-from ...files.lists import read_list
+from ...files.tables import read_list
 from ...records.clusters import merge_groups
 from ..store.file import transaction
 from ..store.schema import insert, temporary

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection as Connection
 
 from ...errors import CorefnerError
-from ...files.lists import read_list
+from ...files.tables import read_list
 from ...terms.words import term_key
 from ..store.file import transaction
 from ..store.schema import insert
