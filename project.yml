@@ -22,6 +22,8 @@ vars:
   source: "general"
   # Its file or folder. When that changes, the resolver is trained again.
   source_files: "spacy_corefner/weights/general"
+  # The same for `coref-tables`, where craft is the small encoder's `general`, trained on CRAFT.
+  tables_source: "craft"
   # What the `source` workflow trains on: ontogum, gum or ontonotes, and which of its files.
   source_corpus: "ontogum"
   source_train: "train-commercial"
@@ -297,7 +299,7 @@ commands:
     help: "Train and score each row of Brack et al.'s tables"
     script:
       - >-
-        python scripts/coref_tables.py --source '${vars.source}' --encoder '${vars.encoder}'
+        python scripts/coref_tables.py --source '${vars.tables_source}' --encoder '${vars.encoder}'
         --gpu-id ${vars.gpu}
     deps:
       - "scripts/coref_tables.py"

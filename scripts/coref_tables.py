@@ -1,7 +1,4 @@
-"""Brack et al.'s coreference tables: train and score every row, then print them as Markdown.
-
-By default the source is that of the `science` recipe: the general resolver, trained on CRAFT.
-"""
+"""Brack et al.'s coreference tables: train and score every row, then print them as Markdown."""
 
 import argparse
 from functools import partial
@@ -15,6 +12,8 @@ import spacy
 from spacy_corefner.bundled import SMALL
 
 FOLDS = range(5)
+# The source of the `science` recipe: the general resolver on the small encoder, trained on CRAFT.
+CRAFT = "craft"
 METRICS = {"muc": "MUC", "b3": "B3", "ceafe": "CEAF-e", "conll": "CoNLL", "lea": "LEA"}
 
 
@@ -67,8 +66,8 @@ def run_name(row: Row, folder: str, source: str, encoder: str) -> str:
 
 def train_and_score(row: Row, folder: str, source: str, encoder: str, gpu: int) -> dict[str, Any]:
     corpus, name = Path("corpus", folder), run_name(row, folder, source, encoder)
-    if row.transfer and (source, encoder) == ("general", SMALL):
-        source = str(science.Recipe(Path("assets"), gpu).source())
+    if row.transfer and source == CRAFT:
+        source = str(science.source(gpu))
     if row.train:
         settings = {
             "paths.train": corpus / f"{row.train}.spacy",
@@ -113,10 +112,12 @@ def report(results: dict[str, list[Any]]) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--source", default="general", help="bundled weights or a pipeline")
+    parser.add_argument("--source", default=CRAFT, help="craft, bundled weights or a pipeline")
     parser.add_argument("--encoder", default=SMALL)
     parser.add_argument("--gpu-id", type=int, default=-1)
     args = parser.parse_args()
+    if args.source == CRAFT and args.encoder != SMALL:
+        parser.error("the source craft is for the small encoder: give --source general")
     run = partial(train_and_score, source=args.source, encoder=args.encoder, gpu=args.gpu_id)
     name = partial(run_name, source=args.source, encoder=args.encoder)
     pairs = [(row, folder) for row in ROWS for folder in row.folders]

@@ -5,7 +5,6 @@ times as long as a name's. So each vector gets about the length of GloVe's, whic
 """
 
 import argparse
-import re
 from pathlib import Path
 
 import numpy
@@ -13,6 +12,8 @@ import spacy
 from spacy.tokens import DocBin
 from spacy.vectors import Vectors
 from spacy.vocab import Vocab
+
+from spacy_corefner.models.char_word import with_zeros
 
 LENGTH = 5
 
@@ -34,7 +35,7 @@ def main() -> None:
     nlp, words = spacy.blank("en"), set()
     for path in args.corpus.glob("*.spacy"):
         for doc in DocBin().from_disk(path).get_docs(nlp.vocab):
-            words |= {re.sub(r"\d", "0", token.text) for token in (*doc, *nlp(doc.text))}
+            words |= {with_zeros(token.text) for token in (*doc, *nlp(doc.text))}
     keys = sorted(words)
     tables = [rows(spacy.load(name).vocab, keys) for name in args.pipelines]
     nlp.vocab.vectors = Vectors(strings=nlp.vocab.strings, data=numpy.hstack(tables), keys=keys)

@@ -21,14 +21,15 @@ UNTESTED = Path("corpus/stm/untested.spacy")
 ABSTRACTS = 750
 
 
+def source(gpu: int) -> Path:
+    """The general resolver, trained on CRAFT."""
+    corpus, more = Path("corpus/craft/train-commercial.spacy"), {"training.batcher.size": 400}
+    return _stage("resolver.cfg", "craft", corpus, "general", 600, more, gpu)
+
+
 class Recipe:
     def __init__(self, assets: Path, gpu: int) -> None:
         self.assets, self.gpu = assets, gpu
-
-    def source(self) -> Path:
-        """The general resolver, trained on CRAFT."""
-        corpus = Path("corpus/craft/train-commercial.spacy")
-        return self._resolver("craft", corpus, "general", 600, {"training.batcher.size": 400})
 
     def first_student(self) -> Path:
         """A tagger that every fold may start from."""
@@ -40,7 +41,7 @@ class Recipe:
         return self._student("shared", teachers, resolver, None, 1000, 0.002)
 
     def resolver(self, fold: int) -> Path:
-        return self._resolver(f"fold_{fold}/resolver", _gold(fold), self.source(), 640, {})
+        return self._resolver(f"fold_{fold}/resolver", _gold(fold), source(self.gpu), 640, {})
 
     def pipeline(self, fold: int) -> Path:
         return self.finished(fold, "pipeline", _gold(fold), {})
@@ -80,7 +81,7 @@ class Recipe:
     def _resolver(
         self, name: str, corpus: Path, start: str | Path, steps: int, more: dict[str, Any]
     ) -> Path:
-        return self._train("resolver.cfg", name, corpus, start, steps, more)
+        return _stage("resolver.cfg", name, corpus, start, steps, more, self.gpu)
 
     def _tagger(
         self,
@@ -92,23 +93,24 @@ class Recipe:
         more: dict[str, Any],
     ) -> Path:
         more = {"paths.resolver": resolver, **more}
-        return self._train("pipeline.cfg", name, corpus, start, steps, more)
+        return _stage("pipeline.cfg", name, corpus, start, steps, more, self.gpu)
 
-    def _train(
-        self,
-        config: str,
-        name: str,
-        corpus: Path,
-        start: str | Path | None,
-        steps: int,
-        more: dict[str, Any],
-    ) -> Path:
-        # No stage is chosen by its score, so the dev set is only what spaCy asks for.
-        settings = {"paths.train": corpus, "paths.dev": Path("corpus/stm/fold_0/dev.spacy")}
-        settings |= {"paths.start_from": start, "paths.encoder": SMALL, "training.max_steps": steps}
-        name = f"science/{name}"
-        done = runs.finish({name: lambda: str(runs.train(config, name, self.gpu, settings | more))})
-        return Path(done[name])
+
+def _stage(
+    config: str,
+    name: str,
+    corpus: Path,
+    start: str | Path | None,
+    steps: int,
+    more: dict[str, Any],
+    gpu: int,
+) -> Path:
+    # No stage is chosen by its score, so the dev set is only what spaCy asks for.
+    settings = {"paths.train": corpus, "paths.dev": Path("corpus/stm/fold_0/dev.spacy")}
+    settings |= {"paths.start_from": start, "paths.encoder": SMALL, "training.max_steps": steps}
+    name = f"science/{name}"
+    done = runs.finish({name: lambda: str(runs.train(config, name, gpu, settings | more))})
+    return Path(done[name])
 
 
 def _gold(fold: int) -> Path:

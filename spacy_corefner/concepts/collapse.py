@@ -204,7 +204,9 @@ def _groups(reading: Reading, entities: list[Span], clusters: list[list[Bounds]]
             continue
         mention = Phrase(reading, *bounds)
         i = bisect(starts, mention.head) - 1
-        i += (outside := i < 0 or mention.head >= entities[i].end)
+        outside = i < 0 or mention.head >= entities[i].end
+        if outside:
+            i += 1  # the first entity after its head word
         if i == len(entities) or entities[i].start >= mention.end:
             continue
         own = Phrase(reading, entities[i].start, entities[i].end)

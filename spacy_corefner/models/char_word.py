@@ -16,7 +16,6 @@ from thinc.types import Floats2d, Ragged
 from ..errors import CorefnerError
 from ..text.reading import Reading
 
-_DIGIT = re.compile(r"\d")
 _CHARACTERS = 512
 _LONGEST = 40
 
@@ -92,8 +91,13 @@ def _read_forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, C
     return Ragged(*map(move, found)) if isinstance(found, tuple) else move(found), lambda _: []
 
 
+def with_zeros(word: str) -> str:
+    """As in the paper, every digit is read as 0."""
+    return re.sub(r"\d", "0", word)
+
+
 def _characters(docs: list[Doc]) -> tuple[numpy.ndarray, numpy.ndarray]:
-    words = [_DIGIT.sub("0", token.text[:_LONGEST]) for doc in docs for token in doc]
+    words = [with_zeros(token.text[:_LONGEST]) for doc in docs for token in doc]
     codes = numpy.fromiter(map(ord, "".join(words)), dtype="int32") % _CHARACTERS
     return codes[:, None], numpy.array([len(word) for word in words], dtype="int32")
 
@@ -104,7 +108,7 @@ def _vectors(docs: list[Doc]) -> numpy.ndarray:
         raise CorefnerError(
             "CharWordEncoder needs a table of word vectors: set paths.vectors, or word_width = 0"
         )
-    words = [_DIGIT.sub("0", token.text) for doc in docs for token in doc]
+    words = [with_zeros(token.text) for doc in docs for token in doc]
     exact, lower = (
         numpy.array(vectors.find(keys=w).tolist()) for w in (words, map(str.lower, words))
     )
@@ -119,7 +123,7 @@ def _tags(docs: list[Doc]) -> numpy.ndarray:
 
 
 def _lower_case(docs: list[Doc]) -> numpy.ndarray:
-    return _hashes(_DIGIT.sub("0", token.lower_) for doc in docs for token in doc)
+    return _hashes(with_zeros(token.lower_) for doc in docs for token in doc)
 
 
 def _read_tags(docs: list[Doc]) -> numpy.ndarray:
