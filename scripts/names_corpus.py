@@ -203,10 +203,9 @@ def main() -> None:
         print(f"{name}: {sum(len(doc.ents) for doc in docs):,} names")
     linked = map(with_clusters, corpora["gum"], gum)
     DocBin(docs=linked).to_disk(args.output / "all" / "linked.spacy")
-    spaced = without_hyphens(nlp, corpora["conll2003"])
-    DocBin(docs=spaced).to_disk(args.output / "all" / "spaced.spacy")
     docs = [doc for docs in corpora.values() for doc in docs]
-    prose = short_prose(docs)
+    # The corpus has few of these, so each is drawn five times as often.
+    prose = short_prose(docs) + 5 * list(without_hyphens(nlp, corpora["conll2003"]))
     DocBin(docs=with_other_names(nlp, prose, docs)).to_disk(args.output / "all" / "swapped.spacy")
     modern = [r for name, split in MODERN.items() for r in CORPORA[name](assets, True)[split]]
     subjects = with_other_subjects(nlp, prose, modern)
