@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import json
 import re
 import shutil
 import sys
@@ -78,8 +79,11 @@ class Source:
     def _encoding(self, data: bytes) -> str:
         """A byte order mark overrules the option. What nothing fits is reported as bad UTF-8."""
         sample, given = _SAMPLE.search(data), self.options.encoding
+        unicode = json.detect_encoding(self.first_bytes).removesuffix("-sig")
+        # UTF-16 needs no byte order mark, and then only its zeros tell it from UTF-8.
+        settled = given or unicode.endswith(("-le", "-be"))
         found = _recognise(sample[0] if sample else b"").best()
-        return found.encoding if found and (found.bom or not given) else given or "utf_8"
+        return found.encoding if found and (found.bom or not settled) else given or unicode
 
     @cached_property
     def head(self) -> str:

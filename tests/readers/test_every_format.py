@@ -15,6 +15,8 @@ SAVED = {
     "mark": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16, big end first": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "utf-16, no mark": lambda text: text.encode("utf-16-le"),
+    "utf-16, no mark, big end first": lambda text: text.encode("utf-16-be"),
     "utf-32": lambda text: text.encode("utf-32"),
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "old mac": lambda text: text.replace("\n", "\r").encode(),
@@ -36,13 +38,6 @@ def test_an_export_reads_alike_however_it_is_saved_or_named(
             # The first release read these two without their DOIs, and their ids stay.
             assert records[0].id.startswith("text:" if name in ("ebsco.ris", "s2.json") else "10.1")
             assert records[0].domain == (None if path.name == "-" else path.stem)
-
-
-def test_utf_16_without_its_mark_needs_the_flag(writers, sample, read, facts, put, tmp_path, name):
-    path = put(tmp_path, name, writers[name](sample).encode("utf-16-le"))
-    records, (error,), _ = read(path)
-    assert records == [] and "--encoding" in error
-    assert facts(read(path, encoding="utf-16-le")[0]) == [sample[0], sample[2]]
 
 
 def test_a_very_long_abstract_is_kept_whole(writers, sample, read, facts, put, tmp_path, name):
