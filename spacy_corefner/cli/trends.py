@@ -61,8 +61,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
         clear = rising[: args.top] + falling[: args.top]
         _print_trends(clear or sorted(found, key=lambda t: -abs(t.change))[: args.top], line)
         console.tell(
-            f"of {len(found):,} terms tested, {len(rising):,} rise and {len(falling):,} fall. "
-            "Up to one in twenty would seem to by chance, so read the papers"
+            f"terms tested: {len(found):,}, rising: {len(rising):,}, falling: {len(falling):,}. "
+            "Up to one in twenty would seem to change by chance, so read the papers"
         )
 
 

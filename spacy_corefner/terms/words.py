@@ -21,7 +21,7 @@ CLOSED = (FUNCTION_WORDS | AUXILIARIES | words("not than also if whether while")
 
 _AFTER_SYMBOL = words("based containing doped free like rich")
 _NO_SYMBOLS = words("By Of On To")
-_DROPPED = re.compile(r"['’]s?$|[()\u0300-\u036f\u00ad]")
+_DROPPED = re.compile(r"['’]s$|['’()\u0300-\u036f\u00ad]")
 _PLAIN = re.compile("[a-z]+")
 _PLAIN_NAME = re.compile("[a-z]+(?: [a-z]+)*")
 _LETTERS = str.maketrans({letter: name for name, letter in GREEK.items()})

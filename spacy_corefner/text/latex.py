@@ -22,6 +22,7 @@ _GREEK = (
 )
 # The name of each small Greek letter, to the letter.
 GREEK = {name: chr(ord("α") + i) for i, name in enumerate(_GREEK.split())}
+_GREEK_LETTER = re.compile(rf"(\{{)?\\(?i:{'|'.join(GREEK)})(?![A-Za-z])(?(1)\}})")
 _SYMBOLS = {
     **GREEK,
     **{name.title(): letter.upper() for name, letter in GREEK.items()},
@@ -86,9 +87,10 @@ def _command(match: re.Match[str]) -> str:
     return "" if _STYLE.fullmatch(name) else _SYMBOLS.get(name, name)
 
 
-def find_accents(text: str) -> list[tuple[int, int]]:
-    """The character offsets of each letter that LaTeX gives an accent."""
-    return [found.span() for found in _ACCENT.finditer(text)] if "\\" in text else []
+def find_letters(text: str) -> list[tuple[int, int]]:
+    """The character offsets of each Greek or accented letter that a command stands for."""
+    patterns = (_ACCENT, _GREEK_LETTER) if "\\" in text else ()
+    return [found.span() for pattern in patterns for found in pattern.finditer(text)]
 
 
 def with_accents(text: str) -> str:

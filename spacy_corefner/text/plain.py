@@ -7,12 +7,13 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
-from .latex import find_accents, find_formulas, plain_text
+from .latex import find_formulas, find_letters, plain_text
 from .noise import Quiet, hide_noise
 
-# With what belongs to it in L1(0), Ca2+, C++, 2.5 and Parkinson's.
+# With what belongs to it in L1(0), Ca2+, C++, 2.5, Zel'dovich and Parkinson's.
 _WORD = re.compile(
-    r"([^\W_]++(?:[^\W_]|[\u0300-\u036f\u00ad]|(?<=\d)[.,](?=\d)|\(\d{1,3}\))*"
+    r"([^\W_]++(?:[^\W_]|[\u0300-\u036f\u00ad]|(?<=\d)[.,](?=\d)|\(\d{1,3}\)"
+    r"|(?<!\d)['’](?=[^\W\d_]{3}))*"
     r"(?:['’]s\b|(?<=s)['’](?= \w)|[+#]+(?!\w))?)"
 )
 # What ties two words. A line may wrap there.
@@ -42,10 +43,10 @@ def _plain(text: str) -> tuple[str, Sequence[int], Sequence[int]]:
     """The text as it reads, and where each of its characters starts and ends in the original."""
     is_bare = _BARE_NAME.fullmatch(text)
     quiet, formulas = (None, {}) if is_bare else (hide_noise(text), dict(find_formulas(text)))
-    accents = dict(find_accents(text))
-    if not (quiet or formulas or accents):
+    letters = dict(find_letters(text))
+    if not (quiet or formulas or letters):
         return text, range(len(text)), range(1, len(text) + 1)
-    shown, ends = list(quiet.characters if quiet else text), accents | formulas
+    shown, ends = list(quiet.characters if quiet else text), letters | formulas
     for start, end in ends.items():
         read = plain_text(text[start:end]) if end - start < 20 else ""
         shown[start:end] = [read if read.isalnum() else "§", *[""] * (end - start - 1)]

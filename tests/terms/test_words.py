@@ -20,10 +20,24 @@ from spacy_corefner.terms.words import term_key
         ("Co-occurrence", "cooccurrence"),
         ("Part-Of-Speech", "part of speech"),
         ("sulphur analogues", "sulfur analog"),
+        ("Zel'dovich effect", "Zel’dovich effect", "Zeldovich effect"),
     ],
 )
 def test_spellings_share_a_key(spellings):
     assert len(set(map(term_key, spellings))) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("We map the thermal Sunyaev-Zel'dovich effect.", "thermal Sunyaev-Zel'dovich effect"),
+        ("We solve the d’Alembert equation.", "d’Alembert equation"),
+        ("We've found Ly{\\alpha} absorption.", "Lyα absorption"),
+        ("We found H\\beta emission.", "Hβ emission"),
+    ],
+)
+def test_an_apostrophe_or_a_command_cuts_no_word(text, name):
+    assert name in [phrase.name for phrase in Paper(Record(text)).phrases()]
 
 
 @pytest.mark.parametrize("pair", [("Co", "CO"), ("AIDS", "aids"), ("C", "C++"), ("Co/Pd", "CoPd")])
@@ -66,7 +80,9 @@ PIECES = [
 
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(
-    st.lists(st.sampled_from([*PIECES, "$_2$", "<i>", "&amp;", "\n", "\u0301", "ß"]), min_size=1)
+    st.lists(
+        st.sampled_from([*PIECES, "$_2$", "\\mu", "<i>", "&amp;", "\n", "\u0301", "ß"]), min_size=1
+    )
 )
 def test_every_phrase_lies_in_its_text(pieces):
     text = "".join(pieces)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 DERIVATION = 6
 # The same for the phrases that a document gives, and the terms that are counted from them.
 # tests/terms/test_golden_terms.py guards it.
-TERMS = 7
+TERMS = 8
 
 SCOPES = ("cross-domain", "in-domain")
 MERGES = ("learned", "rule")
