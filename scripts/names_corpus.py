@@ -156,26 +156,6 @@ def with_other_subjects(
         yield rewritten(nlp, sentence, [(chance.choice(pool), label), *rest])
 
 
-def without_hyphens(nlp: spacy.Language, docs: list[Doc]) -> Iterator[Doc]:
-    """CoNLL-2003 calls "London-based" MISC. In "London based" the name ends at the space."""
-    labels = {ent.text: ent.label_ for doc in docs for ent in doc.ents if ent.label_ != "MISC"}
-    compound = re.compile(r"([^-]+)-[a-z]+")
-
-    def names(doc: Doc) -> dict[int, str]:
-        found = ((ent.start_char, compound.fullmatch(ent.text)) for ent in doc.ents)
-        return {start: match[1] for start, match in found if match and match[1] in labels}
-
-    for sentence in (s for doc in docs if names(doc) for s in sentences(doc) if names(s)):
-        text, own, ents = list(sentence.text), names(sentence), []
-        for ent in sentence.ents:
-            start, end, label = ent.start_char, ent.end_char, ent.label_
-            if name := own.get(start):
-                end, label = start + len(name), labels[name]
-                text[end] = " "
-            ents.append(Entity(start, end, label))
-        yield record_to_doc(nlp, Record("".join(text).rstrip(), ents=ents))
-
-
 def with_clusters(doc: Doc, record: Record) -> Doc:
     """A resolver joins "the city" to "Athens", and the tagger must learn that it is no name."""
     return set_clusters(doc.copy(), record.clusters or [])
@@ -204,8 +184,7 @@ def main() -> None:
     linked = map(with_clusters, corpora["gum"], gum)
     DocBin(docs=linked).to_disk(args.output / "all" / "linked.spacy")
     docs = [doc for docs in corpora.values() for doc in docs]
-    # The corpus has few of these, so each is drawn five times as often.
-    prose = short_prose(docs) + 5 * list(without_hyphens(nlp, corpora["conll2003"]))
+    prose = short_prose(docs)
     DocBin(docs=with_other_names(nlp, prose, docs)).to_disk(args.output / "all" / "swapped.spacy")
     modern = [r for name, split in MODERN.items() for r in CORPORA[name](assets, True)[split]]
     subjects = with_other_subjects(nlp, prose, modern)

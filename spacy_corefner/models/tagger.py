@@ -109,9 +109,17 @@ def free_tags(reading: Reading, labels: int, kept: Iterable[Span]) -> torch.Tens
     allowed = torch.ones(len(reading.words), 4 * labels + 1, dtype=torch.bool)
     for first, last in reading.to_words((ent.start, ent.end) for ent in kept):
         allowed[first : last + 1, OUTSIDE + 1 :] = False
-    for place in _between_terms(reading):
+    for place in (*_between_terms(reading), *_after_loose_hyphens(reading)):
         allowed[place, OUTSIDE + 1 :] = False
     return allowed
+
+
+def _after_loose_hyphens(reading: Reading) -> Iterator[int]:
+    """The participle of "UK- based". Such a hyphen is not read, so the model cannot see it."""
+    for i, (name, word) in enumerate(pairwise(reading.words)):
+        tagged = reading.tags[i] == "NNP" and reading.tags[i + 1] in ("VBN", "VBD")
+        if tagged and word.spaced and reading.doc[name.end : word.start].text == "-":
+            yield i + 1
 
 
 def _between_terms(reading: Reading) -> Iterator[int]:
