@@ -14,7 +14,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -30,14 +29,16 @@ _BLOCK = 1 << 17
 _CONTROL = re.compile("[\0-\10\16-\31\34-\37]")
 _NOT_TEXT = "this is a binary or damaged file; bring an export, a PDF or text, or give --encoding"
 _WINDOWS = "not UTF-8, so read as Windows-1252; if it is another, give --encoding"
+MAY_BE_CUT = "the last line has no end; if the file was cut short, its last record is not whole"
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # Given one byte to judge, the library goes by the byte order mark, or by what fits. If it may
 # judge the language, it takes short files for Chinese.
 _recognise = partial(from_bytes, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=inf)
 # From the first byte that is not ASCII to the end of a character.
 _SAMPLE = re.compile(rb"(?s)(?=[\x80-\xff])(?:(?:....)+?(?<![\xd8-\xdb])(?![\x80-\xbf])|.+)")
-# Bytes that do not decode become half of a character, which no text has.
-codecs.register_error("corefner", lambda error: ("\ud800", error.end))  # type: ignore[attr-defined]
+# Bytes that do not decode become this, which Unicode keeps for a program's own use.
+UNDECODED = "\ufdd0"
+codecs.register_error("corefner", lambda e: (UNDECODED, e.end))  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ class Source:
         # What the user should hear of, though it is no error, and how often it came up.
         self.notes: set[str] = set()
         self.counts: Counter[Any] = Counter()
+        # The first line that did not decode, what to say of it, and whether the last has no end.
+        self.undecoded, self.not_text, self.is_unended = 0, "", False
         self._stream = io.BufferedReader(file, _BLOCK)
         self.first_bytes = self._stream.peek()
 
@@ -107,23 +110,27 @@ class Source:
                 decoder = codecs.getincrementaldecoder(encoding)("corefner")
             if encoding == "cp1252" and not (in_doubt or self.options.encoding):
                 self.notes.add(_WINDOWS)
-            text, undecoded, _ = (rest + decoder.decode(block, not ahead)).partition("\ud800")
+            text = rest + decoder.decode(block, not ahead)
+            if not self.undecoded and UNDECODED in text:
+                self.undecoded = line + text.count("\n", 0, text.index(UNDECODED))
+                name = encoding.upper().replace("_", "-")
+                self.not_text = f"this is not {name} text, or it is damaged (see --encoding)"
             end = (ahead and max(map(text.rfind, ">,\n")) + 1) or len(text)
             yield text[:end]
             line, rest = line + text.count("\n"), text[end:]
-            if undecoded:
-                name = encoding.upper().replace("_", "-")
-                raise self.stopped(line, f"this is not {name} text (see --encoding)")
 
-    def lines(self) -> Iterator[tuple[int, str]]:
+    def lines(self, strict: bool = False) -> Iterator[tuple[int, str]]:
         """Numbered lines without their ends. Of one over the limit, enough to show that it is."""
         number, line = 1, ""
-        for chunk in chain(self.chunks(), ["\n"]):
-            for piece in io.StringIO(chunk, newline=None):
-                line += piece if len(line) <= LONGEST_RECORD else ""
-                if piece.endswith("\n"):  # files joined by `cat` have several byte order marks
-                    yield number, line.removesuffix("\n").removeprefix("\ufeff")
-                    number, line = number + 1, ""
+        for piece in (p for chunk in self.chunks() for p in io.StringIO(chunk, newline=None)):
+            if strict and UNDECODED in piece:
+                raise self.stopped(number, self.not_text)
+            line += piece if len(line) <= LONGEST_RECORD else ""
+            if piece.endswith("\n"):  # files joined by `cat` have several byte order marks
+                yield number, line.removesuffix("\n").removeprefix("\ufeff")
+                number, line = number + 1, ""
+        self.is_unended = bool(line.strip())
+        yield number, line.removeprefix("\ufeff")
 
     def text(self) -> str:
         """The whole file, with its line ends as they are and without its byte order mark."""
@@ -131,6 +138,8 @@ class Source:
         for chunk in self.chunks():
             if len(text := text + chunk) > LONGEST_RECORD:
                 raise self.error(None, TOO_LONG)
+        if self.undecoded:
+            raise self.error(self.undecoded, self.not_text)
         if text.count("\0") > len(text) / 1000 + 1:
             raise self.error(None, _NOT_TEXT)
         return text.removeprefix("\ufeff")
@@ -182,4 +191,4 @@ def read_text(path: Path) -> str:
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The numbered lines of a corpus's file."""
     with open_source(path, Options(encoding="utf-8")) as source:
-        yield from source.lines()
+        yield from source.lines(strict=True)

@@ -45,8 +45,9 @@ def read_elements(source: Source, tags: Collection[str]) -> Iterator[tuple[int, 
                 yield first, problem or builder.close()
         events.clear()
     if fault:
-        left = f"{max(starts.values(), default=0) - read:,} records are left"
-        cause = f"this is cut short or not valid XML ({fault}), and {left}"
+        left = max(starts.values(), default=0) - read
+        what = "1 record is left" if left == 1 else f"{left:,} records are left"
+        cause = f"this is cut short or not valid XML ({fault}), and {what}"
         raise source.stopped(first if depth else fault.lineno, cause) from fault
 
 

@@ -15,6 +15,7 @@ from ..files.source import Source
 from ..records.record import Record
 from ..text.latex import unescaped
 from .fields import fold, to_paper
+from .tagged import FOREIGN, OPENING
 
 # Reference managers also write types of several words: `@Journal Article{`.
 ENTRY = re.compile(r"\s*@\s*([A-Za-z][\w /-]{0,40})(\{|\((?=[^\s,]*,|\w+\s*=|\s*$)|$)")
@@ -31,8 +32,8 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # we report
 def read(source: Source) -> Iterator[Record | CorefnerError]:
     macros: dict[str, str] = {}
     for first, text in _entries(source):
-        if text is None:
-            yield source.error(first, TOO_LONG)
+        if text in (TOO_LONG, FOREIGN):
+            yield source.error(first, text)
             continue
         # The type and the key tell us nothing, and may be in any form or missing.
         text = _HEAD.sub(lambda head: f"@a{head[1]}k," + "\n" * head[0].count("\n"), text)
@@ -56,20 +57,25 @@ def read(source: Source) -> Iterator[Record | CorefnerError]:
                 yield source.error(line, error)
 
 
-def _entries(source: Source) -> Iterator[tuple[int, str | None]]:
-    """The text from each line that opens an entry to the next, or None if that is too long."""
-    first, length, depth = 1, 0, 0
+def _entries(source: Source) -> Iterator[tuple[int, str]]:
+    """The text from each line that opens an entry to the next, or why that cannot be read."""
+    first, length, depth, foreign = 1, 0, 0, False
     lines: list[str] = []
     for number, line in source.lines():
         if "@" in line and (entry := ENTRY.match(line)) and (entry[2] or depth < 1):
-            yield first, "\n".join(lines) if length <= LONGEST_RECORD else None
-            first, length, depth, lines = number, 0, 0, []
+            yield first, "\n".join(lines) if length <= LONGEST_RECORD else TOO_LONG
+            first, length, depth, lines, foreign = number, 0, 0, [], False
+        elif depth < 1 and OPENING.match(line):
+            foreign = True
+            yield number, FOREIGN
+        if foreign:
+            continue
         if line.lstrip().startswith("%") and (depth < 1 or (depth == 1 and lines[-1][-1:] in ",}")):
             line = ""  # a comment, and not the next line of a value
         depth += line.count("{") - line.count("}")
         if (length := length + len(line) + 8) <= LONGEST_RECORD or not lines:
             lines.append(line)
-    yield first, "\n".join(lines) if length <= LONGEST_RECORD else None
+    yield first, "\n".join(lines) if length <= LONGEST_RECORD else TOO_LONG
 
 
 def _outline(value: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..corpora import brat
 from ..errors import CorefnerError
-from ..files.source import STDIN, Options, Source, open_source
+from ..files.source import STDIN, UNDECODED, Options, Source, open_source
 from ..records.record import NoAbstract, Record
 from .fields import hints
 from .formats import FORMATS, tell_format
@@ -34,7 +34,7 @@ def read_inputs(
 def read_file(
     file: Path | Source, options: Options, on_error: OnError, on_note: OnNote = lambda note: None
 ) -> Iterator[Record]:
-    count, missing, last = 0, 0, ""
+    count, missing, last, damaged = 0, 0, "", False
     try:
         with open_source(file, options) if isinstance(file, Path) else nullcontext(file) as source:
             read, _ = FORMATS[options.format or tell_format(source)]
@@ -42,12 +42,17 @@ def read_file(
                 count, missing = count + 1, missing + isinstance(item, NoAbstract)
                 if isinstance(item, CorefnerError):
                     on_error(item)
+                elif source.undecoded and ascii(UNDECODED)[1:-1] in ascii(vars(item)):
+                    damaged = True
+                    on_error(CorefnerError(f"{item.place}: {source.not_text}"))
                 else:
                     last = item.place
                     yield item
     except CorefnerError as error:
         on_error(CorefnerError(f"{error}; the last record read is at {last}") if last else error)
         return
+    if source.undecoded and not damaged:  # between records, or in a field that is not read
+        on_error(source.error(source.undecoded, source.not_text))
     for note in sorted({*source.notes, *hints(source)}):
         on_note(f"{source.name}: {note}")
     if missing == count:

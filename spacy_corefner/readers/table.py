@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..corpora.formats import Items
 from ..files.limits import LONGEST_RECORD, TOO_LONG
-from ..files.source import Options, Source
+from ..files.source import MAY_BE_CUT, Options, Source
 from ..files.tables import Row, read_sheets, sheet_rows, split_rows
 from .fields import NAMES, fold, text_names, to_paper
 
@@ -140,6 +140,8 @@ class _Table:
             if not filled or (short and cells[0].startswith("# ")):
                 continue  # an empty row, a Markdown fence, DOS's last byte, or a comment
             row = cells if isinstance(cells, str) else self._problem(cells, separator) or cells
+            if short and row is cells and self.source.is_unended:
+                self.source.notes.add(MAY_BE_CUT)
             if held and isinstance(cells, list) and width > 1 and self.text + len(cells) <= width:
                 goes_on = filled[0].islower() and (" " in cells[0] or row is not cells)
                 if goes_on or (short and row is not cells and self.text + 1 < width):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..errors import CorefnerError
 from ..files.limits import LONGEST_RECORD, TOO_LONG
-from ..files.source import Source
+from ..files.source import MAY_BE_CUT, Source
 from ..records.record import Record
 from .fields import to_paper
 
@@ -29,6 +29,12 @@ MEDLINE = Dialect(
 )
 WOS = Dialect(re.compile(r"([A-Z][A-Z\d])(?!\S)(.*)"), "pt", "er", ("au", "af"))
 ENDNOTE = Dialect(re.compile(r"(%\S)(?!\S)(.*)"), "%0", None, ("%k", "%u"))
+# Files that were joined with `cat` may have two formats. These lines open a record or a table.
+OPENING = re.compile(
+    r'(?:TY  - \w+|PMID- \d+|OWN - ERIC|PT [A-Z]|@\w+\{.*,|\[) *$|%0 [A-Z]|\[?\{"|<\?xml'
+    r'|(?=.*\b(?:Title|TI)\b)\S.*[,;\t]"?(?:Abstract(?: Note)?|AB)"?(?:[,;\t]|$)'
+)
+FOREIGN = "what starts here has another format, and was not read; give it as a file of its own"
 _TEXTS = ("ab", "n2", "%x")
 # Each value as its lines, by tag.
 Entry = dict[str, list[list[str]]]
@@ -37,10 +43,17 @@ Entry = dict[str, list[list[str]]]
 def read(dialect: Dialect, source: Source) -> Iterator[Record | CorefnerError]:
     entry: Entry = {}
     value: list[str] = []
-    first, length, last = 0, 0, 0
+    first, length, last, foreign = 0, 0, 0, False
     for number, line in (each for each in source.lines() if each[1].strip()):
         found = dialect.line.fullmatch(line)
         tag, text = (found[1].strip().lower(), found[2].strip()) if found else ("", line.strip())
+        if tag in (dialect.opens, "own"):
+            foreign = False
+        elif not (entry and dialect.closes) and tag in ("", "ty") and OPENING.match(line):
+            foreign = True
+            yield source.error(number, FOREIGN)
+        if foreign:
+            continue
         if begins := _begins(dialect, entry, tag):
             yield from [_record(dialect, entry, source, first, length)] if entry else ()
             entry, first, length = {}, number, 0
@@ -54,6 +67,8 @@ def read(dialect: Dialect, source: Source) -> Iterator[Record | CorefnerError]:
             yield _record(dialect, entry, source, first, length)
             entry = {}
         last = number
+    if source.is_unended and not dialect.closes:
+        source.notes.add(MAY_BE_CUT)
     yield from [_record(dialect, entry, source, first, length)] if entry else ()
 
 

@@ -9,7 +9,8 @@ import pandas
 import pytest
 import xlwt
 
-from spacy_corefner.files.source import Options
+from spacy_corefner.files.source import Options, open_source
+from spacy_corefner.readers.formats import tell_format
 from spacy_corefner.readers.inputs import read_file
 
 PAPERS = [(f"T{i}", f"10.1/{i}", 2000, "S", f"Text number{i} ends") for i in range(4)]
@@ -54,6 +55,52 @@ def test_one_mutation_loses_no_record_in_silence(writers, put, tmp_path, name):
         # A record that is cut in two may count twice.
         assert sum(bool(record.text) for record in records) <= len(PAPERS) + 1, new
         assert len(errors) <= 3, new
+
+
+def test_a_byte_that_does_not_decode_costs_only_its_record(writers, put, tmp_path, name):
+    text = writers[name](PAPERS).replace("ends", "énds")
+    data = text.encode().replace(b"number1", b"number1\xff")
+    records, (error,) = account(put(tmp_path, name, data))
+    assert [record.title for record in records] == ["T0", "T2", "T3"] and "not UTF-8" in error
+
+
+def test_a_second_encoding_is_reported_where_no_record_shows_it(writers, put, tmp_path):
+    text = writers["ovid.ris"](PAPERS).replace("ends", "énds")
+    records, (error,) = account(put(tmp_path, "a.ris", text.encode() + b"\xff\xfeT\0Y\0"))
+    assert len(records) == 4 and f":{text.count(chr(10)) + 1}: this is not UTF-8" in error
+
+
+OF_LINES = ["ovid.ris", "wos.txt", "pubmed.nbib", "endnote.enw", "scopus.bib"]
+
+
+@pytest.mark.parametrize("first", OF_LINES)
+def test_records_in_a_second_format_are_reported(writers, put, tmp_path, first):
+    own = writers[first](PAPERS[:2])
+    for second in {*OF_LINES, "records.jsonl", "scopus.csv", "pubmed.xml"} - {first}:
+        other = '<?xml version="1.0"?>' * second.endswith("xml") + writers[second](PAPERS)
+        text = "\n".join([own, other, writers[first](PAPERS[2:])])
+        path, errors = put(tmp_path, first, text), []
+        format = tell_format_of(put(tmp_path, f"own-{first}", own))
+        records = list(read_file(path, Options(format), errors.append))
+        assert [record.text for record in records] == [paper[4] for paper in PAPERS], second
+        assert len(errors) == (1 if second.endswith(("csv", "xml")) else len(PAPERS)), second
+        assert all("another format" in str(error) for error in errors), second
+
+
+def tell_format_of(path):
+    with open_source(path) as source:
+        return tell_format(source)
+
+
+@pytest.mark.parametrize("file", ["pubmed.nbib", "endnote.enw", "a.tsv"])
+def test_a_cut_is_pointed_out_where_the_format_has_no_end_mark(writers, put, tmp_path, file):
+    rows = "".join(f"{paper[0]}\t{paper[4]}\t2000\n" for paper in PAPERS)
+    text = f"{writers[file](PAPERS)}\n" if file in writers else f"TI\tAB\tPY\n{rows}"
+    for end, count in ((len(text), 0), (text.index("number3") + 3, 1)):
+        notes = []
+        path = put(tmp_path, file, text[:end])
+        assert len(list(read_file(path, Options(), pytest.fail, notes.append))) == len(PAPERS)
+        assert ["cut short" in note for note in notes] == [True] * count
 
 
 def write_workbook(path, rows):

@@ -196,11 +196,13 @@ def test_a_byte_order_mark_overrules_the_flag(read, put, tmp_path):
     assert [record.text for record in read(*paths, encoding="cp1251")[0]] == ["Мир"] * 3
 
 
-def test_a_change_of_encoding_names_its_line_and_the_last_record_read(read, put, tmp_path):
-    data = "Abstract,Year\nCafé,2001\nTin,2002\n".encode() + "Sjögren,2003\n".encode("cp1252")
+def test_a_change_of_encoding_costs_the_records_that_it_touches(read, put, tmp_path):
+    data = "Abstract,Year\nCafé,2001\nTin,2002\n".encode() + "Sjögren,2003\nTin,2004".encode(
+        "cp1252"
+    )
     records, (error,), _ = read(path := put(tmp_path, "a.csv", data))
-    assert [record.text for record in records] == ["Café", "Tin"]
-    assert error.startswith(f"{path}:4: this is not UTF-8") and error.endswith(f"is at {path}:3")
+    assert [record.text for record in records] == ["Café", "Tin", "Tin"]
+    assert error.startswith(f"{path}:4: this is not UTF-8")
 
 
 def test_a_table_above_another_with_more_columns_does_not_vanish(read, put, tmp_path):
