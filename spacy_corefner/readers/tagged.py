@@ -44,14 +44,17 @@ def read(dialect: Dialect, source: Source) -> Iterator[Record | CorefnerError]:
     entry: Entry = {}
     value: list[str] = []
     first, length, last, foreign = 0, 0, 0, False
+    loose: list[int] = []  # the value's last lines, if a blank line and no tag opens them
     for number, line in (each for each in source.lines() if each[1].strip()):
         found = dialect.line.fullmatch(line)
         tag, text = (found[1].strip().lower(), found[2].strip()) if found else ("", line.strip())
         if tag in (dialect.opens, "own"):
             foreign = False
         elif not (entry and dialect.closes) and tag in ("", "ty") and OPENING.match(line):
-            foreign = True
-            yield source.error(number, FOREIGN)
+            # The other format's preamble, such as Ovid's "1.", is no part of the last value.
+            del value[len(value) - len(loose) :]
+            yield source.error(min(loose, default=number), FOREIGN)
+            foreign, loose = True, []
         if foreign:
             continue
         if begins := _begins(dialect, entry, tag):
@@ -63,6 +66,10 @@ def read(dialect: Dialect, source: Source) -> Iterator[Record | CorefnerError]:
             if tag:
                 entry.setdefault(tag, []).append(value := [])
             value.append(text)
+            if tag or number > last + 1:
+                loose = [] if tag else [number]
+            elif loose:
+                loose.append(number)
         if entry and tag == dialect.closes:
             yield _record(dialect, entry, source, first, length)
             entry = {}
