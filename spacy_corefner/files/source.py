@@ -65,6 +65,8 @@ class Source:
         # What the user should hear of, though it is no error, and how often it came up.
         self.notes: set[str] = set()
         self.counts: Counter[Any] = Counter()
+        # Bytes that do not decode are an error, unless the caller will look for UNDECODED itself.
+        self.marks_undecoded = False
         # The first line that did not decode, what to say of it, and whether the last has no end.
         self.undecoded, self.not_text, self.is_unended = 0, "", False
         self._stream = io.BufferedReader(file, _BLOCK)
@@ -115,16 +117,17 @@ class Source:
                 self.undecoded = line + text.count("\n", 0, text.index(UNDECODED))
                 name = encoding.upper().replace("_", "-")
                 self.not_text = f"this is not {name} text, or it is damaged (see --encoding)"
+                if not self.marks_undecoded:
+                    yield text.partition(UNDECODED)[0]
+                    raise self.stopped(self.undecoded, self.not_text)
             end = (ahead and max(map(text.rfind, ">,\n")) + 1) or len(text)
             yield text[:end]
             line, rest = line + text.count("\n"), text[end:]
 
-    def lines(self, strict: bool = False) -> Iterator[tuple[int, str]]:
+    def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines without their ends. Of one over the limit, enough to show that it is."""
         number, line = 1, ""
         for piece in (p for chunk in self.chunks() for p in io.StringIO(chunk, newline=None)):
-            if strict and UNDECODED in piece:
-                raise self.stopped(number, self.not_text)
             line += piece if len(line) <= LONGEST_RECORD else ""
             if piece.endswith("\n"):  # files joined by `cat` have several byte order marks
                 yield number, line.removesuffix("\n").removeprefix("\ufeff")
@@ -191,4 +194,4 @@ def read_text(path: Path) -> str:
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The numbered lines of a corpus's file."""
     with open_source(path, Options(encoding="utf-8")) as source:
-        yield from source.lines(strict=True)
+        yield from source.lines()

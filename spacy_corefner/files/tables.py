@@ -91,7 +91,7 @@ def _list_rows(source: Source) -> Iterator[Row]:
     if source.first_bytes.startswith((ZIP, OLD_OFFICE)):
         yield from (r for sheet, shown in read_sheets(source) if shown for r in sheet_rows(sheet))
         return
-    lines = [line for line in source.lines(strict=True) if not re.match(r"#|sep=.$|\s*$", line[1])]
+    lines = [line for line in source.lines() if not re.match("#|sep=.$|\\s*$", line[1])]
     # A name may hold a comma, so the comma has to part more lines than the others to win.
     unquoted = [re.sub('"[^"]*"', "", text) for _, text in lines]
     usual = max(";,|", key=lambda mark: sum(mark in text for text in unquoted))

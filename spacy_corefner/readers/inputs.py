@@ -37,6 +37,7 @@ def read_file(
     count, missing, last, damaged = 0, 0, "", False
     try:
         with open_source(file, options) if isinstance(file, Path) else nullcontext(file) as source:
+            source.marks_undecoded = True
             read, _ = FORMATS[options.format or tell_format(source)]
             for item in read(source):
                 count, missing = count + 1, missing + isinstance(item, NoAbstract)

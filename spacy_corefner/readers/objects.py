@@ -71,7 +71,7 @@ class _Dicts(Source):
     def place(self, line: int | None) -> str:
         return self.name if line is None else f"inputs[{line}]"
 
-    def lines(self, strict: bool = False) -> Iterator[tuple[int, str]]:
+    def lines(self) -> Iterator[tuple[int, str]]:
         return ((number, json.dumps(_plain(_with_our_names(d)))) for number, d in self._items)
 
 

@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spacy_corefner.corpora import scierc
 from spacy_corefner.corpora.spacing import natural_text
+from spacy_corefner.errors import CorefnerError
 from spacy_corefner.readers import read_inputs
 
 
@@ -199,6 +201,15 @@ def test_scierc(tmp_path):
     assert labelled(record, record.ents) == [("tree parser", "Method"), ("It", "Generic")]
     assert ("tree", "Term") in labelled(record, record.mentions)
     assert clusters(record) == [["tree parser", "It"]]
+
+
+def test_a_byte_that_does_not_decode_stops_a_corpus_at_its_line(tmp_path):
+    path = tmp_path / "dev.json"
+    path.write_bytes('{"sentences": [["Café"]]}\n'.encode() + b'{"sentences": [["T\xffin"]]}\n')
+    records = scierc.read(path)
+    assert next(records).text == "Café"
+    with pytest.raises(CorefnerError, match=r"dev\.json:2: this is not UTF-8"):
+        next(records)
 
 
 @pytest.mark.parametrize("text", [TEXT, TEXT.replace("\n", "\r\n"), "\ufeff" + TEXT])
